@@ -98,7 +98,8 @@ var Functions = []Function{
 	},
 	{
 		Name: Web, MemoryMB: 256, Timeout: 10 * time.Second,
-		Variables: []string{deployment.PublicURL, deployment.SocketURL},
+		Variables: []string{deployment.PublicURL, deployment.SocketURL, deployment.DownloadsURL},
+		Grants:    []Grant{{Downloads, []string{"s3:GetObject"}}},
 	},
 	{
 		Name: Socket, MemoryMB: 256, Timeout: 10 * time.Second,

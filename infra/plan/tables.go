@@ -34,3 +34,8 @@ var Tables = []Table{
 		{Name: "due", PartitionKey: "duepk", SortKey: "due"},
 	}},
 }
+
+// IndexOf names a table's index, which IAM treats as a resource of its own.
+func IndexOf(table Resource, index string) Resource {
+	return table + "/index/" + Resource(index)
+}
