@@ -1,0 +1,51 @@
+package beckon
+
+import "time"
+
+// Computer is a machine that reports with a member's key. Its host name is never sent.
+type Computer struct {
+	Record
+	ID       string    `json:"id"`
+	MemberID string    `json:"member"`
+	Label    string    `json:"label"`
+	OS       string    `json:"os"`
+	SeenAt   time.Time `json:"seen_at"`
+	// Remote and Detail are the computer's own settings, as it last reported them.
+	Remote Remote `json:"remote"`
+	Detail Detail `json:"detail,omitempty"`
+	// Off is the switch in the app.
+	Off bool `json:"off,omitempty"`
+	// Epoch rises when the computer stops allowing answers, by its switch or its own setting.
+	Epoch int `json:"epoch,omitempty"`
+	// TeamEpoch rises when it stops allowing teammates' answers.
+	TeamEpoch int `json:"team_epoch,omitempty"`
+}
+
+// SetRemote records the computer's own setting, and reports whether that shut anyone out.
+func (c *Computer) SetRemote(to Remote) (narrowed bool) {
+	from := c.Remote
+	c.Remote = to
+	switch {
+	case from.AllowsAnswers() && !to.AllowsAnswers():
+		c.Epoch++
+	case from == RemoteTeam && to != RemoteTeam:
+		c.TeamEpoch++
+	default:
+		return false
+	}
+	return true
+}
+
+// Switch sets the switch in the app.
+func (c *Computer) Switch(on bool) {
+	if !on && !c.Off {
+		c.Epoch++
+	}
+	c.Off = !on
+}
+
+// Tally counts something in one workspace, so that a limit or a label needs no list.
+type Tally struct {
+	Record
+	N int `json:"n"`
+}

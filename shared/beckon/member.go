@@ -1,0 +1,60 @@
+package beckon
+
+import "time"
+
+// Role is what a member may do.
+type Role string
+
+// The roles.
+const (
+	Owner     Role = "owner"
+	Approver  Role = "approver"
+	Developer Role = "developer"
+	Viewer    Role = "viewer"
+)
+
+// Member is a person in a workspace, or an address invited to it.
+type Member struct {
+	Record
+	ID string `json:"id"`
+	// PersonID is empty until an invited address signs in.
+	PersonID string `json:"person,omitempty"`
+	Email    string `json:"email"`
+	Name     string `json:"name,omitempty"`
+	Role     Role   `json:"role"`
+	// Epoch rises when the member is demoted.
+	Epoch int `json:"epoch,omitempty"`
+	// SignedInAt is the person's latest sign-in, on which their keys depend.
+	SignedInAt time.Time `json:"signed_in_at,omitzero"`
+	// Away says that the member has marked themselves away from their terminals.
+	Away bool `json:"away,omitempty"`
+}
+
+// Called returns what to call the member on a screen.
+func (m *Member) Called() string {
+	if m.Name != "" {
+		return m.Name
+	}
+	return m.Email
+}
+
+// Person is an issuer plus a subject, never an address.
+type Person struct {
+	Record
+	ID    string `json:"id"`
+	Email string `json:"email"`
+	Name  string `json:"name,omitempty"`
+	// Members maps a workspace's id to this person's member id there.
+	Members map[string]string `json:"members,omitempty"`
+	// Epoch rises when the person signs out everywhere.
+	Epoch int `json:"epoch,omitempty"`
+}
+
+// Presence is when a member last used the app.
+type Presence struct {
+	Record
+	At time.Time `json:"at"`
+}
+
+// Expires is when the record may be dropped.
+func (p *Presence) Expires() time.Time { return p.At.Add(time.Hour) }

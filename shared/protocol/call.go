@@ -1,0 +1,114 @@
+// Package protocol is what clients and the server both need: the wire types,
+// text that is safe to show, and the judgement of whether a request is complete.
+package protocol
+
+import "github.com/beckon/beckon/shared/beckon"
+
+// Call is what an agent has stopped for, in words that fit every agent.
+// An adapter fills in all that it knows, and Fit reduces that to what may be sent.
+type Call struct {
+	Kind   beckon.RequestKind `json:"kind" enum:"permission,question,plan"`
+	Detail beckon.Detail      `json:"detail,omitempty" enum:"summary,full" doc:"How much of the call this is. Summary if left out."`
+	// Subagent names the helper that asks, if it isn't the agent itself.
+	Subagent string `json:"subagent,omitempty"`
+
+	Tool    string `json:"tool,omitempty"`
+	Action  Action `json:"action,omitempty" enum:"run,read,edit,fetch,search,mcp,subagent,other"`
+	Summary string `json:"summary,omitempty" doc:"The command, path or address."`
+	Outside bool   `json:"outside,omitempty" doc:"The path is outside the project."`
+	// Notes tell of other input that changes the effect, such as "Runs in the background".
+	Notes       []string `json:"notes,omitempty" maxItems:"10"`
+	Description string   `json:"description,omitempty" doc:"The agent's own words."`
+	Arguments   string   `json:"arguments,omitempty" doc:"The whole input, as indented JSON. File changes have a diff instead."`
+	Changes     []Change `json:"changes,omitempty" maxItems:"100"`
+	Offers      []Offer  `json:"offers,omitempty" maxItems:"10"`
+
+	Questions []Question `json:"questions,omitempty"`
+	Plan      string     `json:"plan,omitempty"`
+
+	Gaps []Gap `json:"gaps,omitempty" maxItems:"10" enum:"cut,removed,not_shown,unknown_field,capped" doc:"Why the call is incomplete."`
+}
+
+// Action is what a tool does, which decides how the card asks.
+type Action string
+
+// The actions. The summary alone shows all that Run, Read, Fetch and Search would do.
+const (
+	Run      Action = "run"
+	Read     Action = "read"
+	Edit     Action = "edit"
+	Fetch    Action = "fetch"
+	Search   Action = "search"
+	MCP      Action = "mcp"
+	Subagent Action = "subagent"
+	Other    Action = "other"
+)
+
+// Gap is a reason why a card doesn't show everything that the call would do.
+type Gap string
+
+// The gaps.
+const (
+	// GapCut is text cut to fit.
+	GapCut Gap = "cut"
+	// GapRemoved is invisible, control or direction-changing characters taken out.
+	GapRemoved Gap = "removed"
+	// GapNotShown is input that was left out, as summary leaves out a file's changes.
+	GapNotShown Gap = "not_shown"
+	// GapUnknownField is an input field that may change the effect in a way that the card can't tell.
+	GapUnknownField Gap = "unknown_field"
+	// GapCapped accompanies another gap when it was the workspace's cap on detail that caused it.
+	GapCapped Gap = "capped"
+)
+
+// Change is what a call would do to one file.
+type Change struct {
+	Path    string `json:"path"`
+	Outside bool   `json:"outside,omitempty"`
+	Kind    string `json:"kind" enum:"create,overwrite,edit,delete"`
+	MovedTo string `json:"moved_to,omitempty"`
+	// Replacements counts the places that a "replace all" changes.
+	Replacements int    `json:"replacements,omitempty" minimum:"0"`
+	Diff         string `json:"diff,omitempty" doc:"Unified hunks, each starting with @@, with no file header."`
+}
+
+// Offer is an answer that outlasts the call. Only the runner may take one.
+type Offer struct {
+	ID    string       `json:"id" pattern:"^[a-z0-9_-]{1,32}$"`
+	Kind  string       `json:"kind" enum:"rule,tool,mode,folder" doc:"A rule for calls like this one, the whole tool, a switch of mode, or access to a folder."`
+	Scope beckon.Scope `json:"scope" enum:"session,project"`
+	Label string       `json:"label,omitempty" doc:"The button's words, for a mode or a folder."`
+	Rule  string       `json:"rule" doc:"Exactly what the agent will store."`
+}
+
+// Question is one part of a question request.
+type Question struct {
+	Header   string   `json:"header,omitempty"`
+	Text     string   `json:"text"`
+	Multiple bool     `json:"multiple,omitempty"`
+	Options  []Option `json:"options"`
+}
+
+// Option is a choice that a question offers.
+type Option struct {
+	Label       string `json:"label"`
+	Description string `json:"description,omitempty"`
+	Preview     string `json:"preview,omitempty" doc:"A worked example."`
+}
+
+// Complete reports whether the card shows everything that the call would do. Only then may a person allow it.
+func (c Call) Complete() bool { return len(c.Gaps) == 0 }
+
+// Headline is the call in a line: the command, path or address, or the first question.
+func (c Call) Headline() string {
+	switch {
+	case len(c.Questions) > 0:
+		return c.Questions[0].Text
+	case c.Kind == beckon.Plan:
+		return "A plan"
+	case c.Summary == "":
+		return c.Tool
+	}
+	line, _ := CutChars(c.Summary, beckon.MaxSummaryChars)
+	return line
+}
