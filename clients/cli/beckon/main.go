@@ -1,0 +1,21 @@
+// Command beckon connects the coding agents on a computer to a Beckon server.
+package main
+
+import (
+	"os"
+
+	"github.com/beckon/beckon/clients/cli/command"
+)
+
+// direct holds the entries that agents start, on every tool call. They skip the command-line
+// parser, which takes time and would answer a bad argument with output and a failure.
+var direct = map[string]func(args []string) (exitCode int){}
+
+func main() {
+	if len(os.Args) > 1 {
+		if run, ok := direct[os.Args[1]]; ok {
+			os.Exit(run(os.Args[2:]))
+		}
+	}
+	os.Exit(command.Main(os.Args[1:]))
+}
