@@ -9,6 +9,7 @@ package deployment
 import (
 	"fmt"
 	"log/slog"
+	"net/http"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -20,6 +21,8 @@ type Env struct {
 	Getenv func(name string) string
 	Now    func() time.Time
 	Log    *slog.Logger
+	// HTTP calls whatever isn't AWS, such as the OIDC issuer.
+	HTTP *http.Client
 }
 
 // Require reports the first of the named variables that is not set.
