@@ -1,0 +1,84 @@
+import { symlink } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import type { AnthropicModel, Step } from "./anthropic-model.ts";
+import type { Computer } from "./computer.ts";
+import { pinned } from "./programs.ts";
+import type { Terminal } from "./terminal.ts";
+
+const dummyKey = "sk-ant-not-a-key-00000000000000000000";
+
+/** The terminal's own permission prompt. */
+export const permissionPrompt = /Do you want to/;
+
+export interface Launch {
+  mode?: "default" | "auto" | "plan" | "acceptEdits";
+  args?: string[];
+  env?: Record<string, string>;
+  /** A command that is given Claude Code's command line to run. */
+  under?: string[];
+}
+
+/** The real Claude Code, in its terminal UI, talking to a scripted model. */
+export class ClaudeCode {
+  terminal!: Terminal;
+
+  private constructor(
+    readonly computer: Computer,
+    readonly model: AnthropicModel,
+  ) {}
+
+  /** Puts it on the computer's PATH, with its first-run dialogs already answered. */
+  static async install(computer: Computer, model: AnthropicModel) {
+    const program = pinned(`@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`);
+    await symlink(program, join(computer.bin, "claude"));
+    const state = {
+      hasCompletedOnboarding: true,
+      customApiKeyResponses: { approved: [dummyKey.slice(-20)], rejected: [] },
+      projects: { [computer.project]: { hasTrustDialogAccepted: true } },
+    };
+    await computer.write("../.claude.json", JSON.stringify(state));
+    return new ClaudeCode(computer, model);
+  }
+
+  get env() {
+    return {
+      ANTHROPIC_API_KEY: dummyKey,
+      ANTHROPIC_BASE_URL: this.model.url,
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_AUTOUPDATER: "1",
+      DISABLE_TELEMETRY: "1",
+    };
+  }
+
+  /** Starts it on a first instruction, to which the model replies with those steps. */
+  async start(steps: Step[], { mode = "default", args = [], env, under = [] }: Launch = {}) {
+    this.model.script(...steps);
+    const command = [
+      ...under,
+      join(this.computer.bin, "claude"),
+      "--permission-mode",
+      mode,
+      ...args,
+      "--",
+      "Get to work",
+    ];
+    this.terminal = await this.computer.openTerminal(command, { ...this.env, ...env });
+  }
+
+  /** Types an instruction or a slash command. */
+  async submit(text: string) {
+    await this.terminal.type(text);
+    // An Enter that arrives along with the text is taken for part of a paste.
+    await this.terminal.shows(text);
+    await this.terminal.press("Enter");
+  }
+
+  /** Waits for a dialog, then presses keys in it. */
+  async answer(dialog: string | RegExp, ...keys: string[]) {
+    await this.terminal.shows(dialog);
+    // A dialog ignores keys for its first half second, and shows no sign of when that is over.
+    await setTimeout(800);
+    await this.terminal.press(...keys);
+  }
+}

@@ -1,0 +1,100 @@
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { expect } from "@playwright/test";
+import which from "which";
+import { built } from "./programs.ts";
+import { Terminal } from "./terminal.ts";
+import type { Workspace } from "./workspace.ts";
+
+const exec = promisify(execFile);
+
+/** A developer's computer: a fresh home with one repository, and an environment that holds nothing of this machine's. */
+export class Computer {
+  readonly home: string;
+  readonly project: string;
+  readonly bin: string;
+  readonly env: Record<string, string>;
+  readonly terminals: Terminal[] = [];
+
+  private constructor(readonly root: string) {
+    // The space keeps every test honest about quoting.
+    this.home = join(root, "dev home");
+    this.project = join(this.home, "storefront");
+    this.bin = join(this.home, ".local/bin");
+    const tmux = which.sync("tmux", { nothrow: true });
+    if (!tmux) throw new Error("These tests need tmux: `apt install tmux`, or `brew install tmux`.");
+    const PATH = [this.bin, "/usr/bin", "/bin", dirname(tmux)].join(":");
+    this.env = { HOME: this.home, TMPDIR: root, PATH, TERM: "xterm-256color", LANG: "C.UTF-8" };
+  }
+
+  static async create() {
+    const computer = new Computer(await realpath(await mkdtemp(join(tmpdir(), "beckon-"))));
+    await mkdir(computer.bin, { recursive: true });
+    await computer.write("README.md", "# Storefront\n");
+    await computer.run("git", "init", "--quiet", "--initial-branch", "main");
+    return computer;
+  }
+
+  /** Puts `beckon` on the PATH. It is a copy, so that this computer's processes can be told by their path. */
+  install = () => copyFile(built("beckon"), join(this.bin, "beckon"));
+
+  /** Installs `beckon` and runs its setup, as the member whose view of the workspace this is. */
+  async connect(workspace: Workspace, { agents = "claude-code", remote = "own", detail = "full" } = {}) {
+    await this.install();
+    const settings = { server: workspace.person.server.url, key: await workspace.reportKey(), remote, detail, agents };
+    await this.run("beckon", "setup", ...Object.entries(settings).map(([name, value]) => `--${name}=${value}`));
+  }
+
+  /** Runs a program in the project and returns what it printed. Throws if it fails. */
+  async run(program: string, ...args: string[]) {
+    const running = exec(program, args, { cwd: this.project, env: this.env });
+    running.child.stdin?.end();
+    return (await running).stdout;
+  }
+
+  async openTerminal(command: string[], env: Record<string, string> = {}) {
+    const socket = join(this.root, `tmux${this.terminals.length}`);
+    const terminal = await Terminal.open(socket, command, this.project, { ...this.env, ...env });
+    this.terminals.push(terminal);
+    return terminal;
+  }
+
+  /** A path from the project's folder. The home is `..`. */
+  path = (name: string) => resolve(this.project, name);
+  has = (name: string) => existsSync(this.path(name));
+  read = (name: string) => readFile(this.path(name), "utf8");
+
+  async write(name: string, text: string) {
+    await mkdir(dirname(this.path(name)), { recursive: true });
+    await writeFile(this.path(name), text);
+  }
+
+  /** Waits until the file exists. */
+  async gets(name: string) {
+    await expect.poll(() => this.has(name), { message: `${name} exists`, intervals: [50] }).toBe(true);
+  }
+
+  /** The processes that run a program or script from this computer's folders, detached couriers included. */
+  async processes() {
+    const { stdout } = await exec("ps", ["-A", "-ww", "-o", "pid=,args="]);
+    const lines = stdout.split("\n").filter((line) => line.includes(`${this.root}/`));
+    return lines.map((line) => ({ pid: Number.parseInt(line, 10), command: line.replace(/^\s*\d+\s+/, "") }));
+  }
+
+  async remove() {
+    // A dying hook can still start a courier, so look again until nothing is left.
+    const killAll = async () => {
+      const pids = (await this.processes()).map(({ pid }) => String(pid));
+      // It fails only for a process that has ended meanwhile.
+      if (pids.length > 0) await exec("sh", ["-c", 'kill -9 "$@" || true', "sh", ...pids]);
+      return pids;
+    };
+    await Promise.all(this.terminals.map((terminal) => terminal.close()));
+    await expect.poll(killAll, { intervals: [50] }).toEqual([]);
+    await rm(this.root, { recursive: true, maxRetries: 5 });
+  }
+}
