@@ -19,6 +19,22 @@ type Computer struct {
 	Epoch int `json:"epoch,omitempty"`
 	// TeamEpoch rises when it stops allowing teammates' answers.
 	TeamEpoch int `json:"team_epoch,omitempty"`
+	// Hooks lists the kinds of agent whose hooks were installed when the computer last said. Nil means that it never has.
+	Hooks []string `json:"hooks"`
+}
+
+// ComputerListed is how long a computer stays on the list after it was last seen.
+const ComputerListed = 30 * 24 * time.Hour
+
+// Listed reports whether the computer was seen lately enough to show.
+func (c *Computer) Listed(now time.Time) bool { return now.Sub(c.SeenAt) < ComputerListed }
+
+// Expires is when the record may be dropped. One that is switched off is kept, or it would come back switched on.
+func (c *Computer) Expires() time.Time {
+	if c.Off {
+		return time.Time{}
+	}
+	return c.SeenAt.Add(ComputerListed + 24*time.Hour)
 }
 
 // SetRemote records the computer's own setting, and reports whether that shut anyone out.

@@ -29,6 +29,12 @@ type Key struct {
 	UsedAt    time.Time `json:"used_at,omitzero"`
 }
 
+// MaxKeys is the most keys that one member has.
+const MaxKeys = 100
+
+// SessionLifetime outlasts RecentSignIn, so that someone who can no longer act can still read, and is told why.
+const SessionLifetime = 30 * 24 * time.Hour
+
 // Session is one browser's sign-in.
 type Session struct {
 	Record

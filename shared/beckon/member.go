@@ -1,6 +1,9 @@
 package beckon
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Role is what a member may do.
 type Role string
@@ -12,6 +15,12 @@ const (
 	Developer Role = "developer"
 	Viewer    Role = "viewer"
 )
+
+// Outranks reports whether the role may do more than the other.
+func (r Role) Outranks(other Role) bool {
+	ranks := []Role{Viewer, Developer, Approver, Owner}
+	return slices.Index(ranks, r) > slices.Index(ranks, other)
+}
 
 // Member is a person in a workspace, or an address invited to it.
 type Member struct {
@@ -28,6 +37,24 @@ type Member struct {
 	SignedInAt time.Time `json:"signed_in_at,omitzero"`
 	// Away says that the member has marked themselves away from their terminals.
 	Away bool `json:"away,omitempty"`
+
+	// Link is set while an invitation is open.
+	Link *Link `json:"link,omitempty"`
+	// AdmittedBy is the domain or group of the rule that let the member in. They stay only while some rule admits them.
+	AdmittedBy string `json:"admitted_by,omitempty"`
+	// RolePinned says that an owner chose the role, so that rules no longer set it.
+	RolePinned bool `json:"role_pinned,omitempty"`
+}
+
+// Joined reports whether the member has signed in, and isn't merely invited.
+func (m *Member) Joined() bool { return m.PersonID != "" }
+
+// SetRole gives the member a role.
+func (m *Member) SetRole(to Role) {
+	if m.Role.Outranks(to) {
+		m.Epoch++
+	}
+	m.Role = to
 }
 
 // Called returns what to call the member on a screen.
@@ -46,6 +73,10 @@ type Person struct {
 	Name  string `json:"name,omitempty"`
 	// Members maps a workspace's id to this person's member id there.
 	Members map[string]string `json:"members,omitempty"`
+	// Verified says that the issuer vouched for Email at the latest sign-in.
+	Verified bool `json:"verified,omitempty"`
+	// RemovedFrom lists the workspaces whose owners removed the person. No rule admits them there until they are invited again.
+	RemovedFrom []string `json:"removed_from,omitempty"`
 	// Epoch rises when the person signs out everywhere.
 	Epoch int `json:"epoch,omitempty"`
 }

@@ -1,6 +1,9 @@
 package beckon
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Workspace is a team's tenant.
 //
@@ -13,6 +16,8 @@ type Workspace struct {
 	CreatedAt time.Time `json:"created_at"`
 	// KeeperID is the member who alone acts in lockdown: the creator, or the owner who took their place.
 	KeeperID string `json:"keeper"`
+	// Owners are the owners who have joined, the longest-standing first. Being in one record, two can't each leave relying on the other.
+	Owners []string `json:"owners,omitempty"`
 
 	AgentChats bool `json:"chats,omitempty"`
 	// Epoch rises when Agent chats is switched off.
@@ -27,6 +32,49 @@ type Workspace struct {
 	ApproversEpoch int `json:"approvers_epoch,omitempty"`
 	// MaxDetail caps what computers send. Empty is no cap.
 	MaxDetail Detail `json:"max_detail,omitempty"`
+}
+
+// ErrLastOwner keeps a workspace from having nobody to run it.
+var ErrLastOwner = Errorf(Conflict, "last_owner", "A workspace needs an owner who has signed in. Make someone else an owner first.")
+
+// SetOwner records whether a member who has joined is an owner, and reports whether that is news.
+func (w *Workspace) SetOwner(memberID string, owner bool) (changed bool, err error) {
+	i := slices.Index(w.Owners, memberID)
+	switch {
+	case owner == (i >= 0):
+		return false, nil
+	case owner:
+		w.Owners = append(w.Owners, memberID)
+		return true, nil
+	case len(w.Owners) == 1:
+		return false, ErrLastOwner
+	}
+	w.Owners = slices.Delete(w.Owners, i, i+1)
+	if w.KeeperID == memberID {
+		w.KeeperID = w.Owners[0]
+	}
+	return true, nil
+}
+
+// SetLockdown begins or lifts lockdown.
+func (w *Workspace) SetLockdown(on bool) {
+	if on && !w.Lockdown {
+		w.LockdownEpoch++
+	}
+	w.Lockdown = on
+}
+
+// SetDefaultApprovers names the approvers of projects that name none.
+func (w *Workspace) SetDefaultApprovers(ids []string) {
+	if dropsAnyone(w.DefaultApprovers, ids) {
+		w.ApproversEpoch++
+	}
+	w.DefaultApprovers = ids
+}
+
+// dropsAnyone compares two lists of approvers, in which nil admits all.
+func dropsAnyone(from, to []string) bool {
+	return to != nil && (from == nil || slices.ContainsFunc(from, func(id string) bool { return !slices.Contains(to, id) }))
 }
 
 // Salt is a workspace's part of every content key. Deleting it erases all that was sealed under it.
@@ -57,4 +105,13 @@ func (p *Project) NamedApprovers(w *Workspace) []string {
 		return p.Approvers
 	}
 	return w.DefaultApprovers
+}
+
+// SetApprovers names the project's own approvers or, with own false, returns it to the workspace's default.
+func (p *Project) SetApprovers(w *Workspace, own bool, ids []string) {
+	before := p.NamedApprovers(w)
+	p.OwnApprovers, p.Approvers = own, ids
+	if dropsAnyone(before, p.NamedApprovers(w)) {
+		p.Epoch++
+	}
 }

@@ -31,13 +31,13 @@ const (
 	MailNone Mail = "none"
 	// MailCapped met Cognito's daily cap, so the inviter passes the password on.
 	MailCapped Mail = "capped"
-	// MailFailed left the person without an account. Inviting again makes one.
+	// MailFailed left the person without a password. Inviting again sends one.
 	MailFailed Mail = "failed"
 )
 
 // Invitation is what the inviter may pass on. It is shown once.
 type Invitation struct {
-	Link      string    `json:"link,omitempty" doc:"Works once. Not given to an admin key."`
+	Link      string    `json:"link,omitempty" doc:"Works once."`
 	ExpiresAt time.Time `json:"expires_at,omitzero" doc:"Of the link. A verified address needs no link, and can join later too."`
 	Mail      Mail      `json:"mail" enum:"sent,none,capped,failed"`
 	Password  string    `json:"temporary_password,omitempty" doc:"With capped: pass it on with the link."`
