@@ -11,5 +11,8 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   use: { launchOptions: chromiumOptions, actionTimeout: 30_000, screenshot: "only-on-failure" },
-  projects: [{ name: "tests", testDir: "tests" }],
+  projects: [
+    { name: "tests", testDir: "tests" },
+    { name: "scripts", testDir: "scripts", testMatch: "*.ts" },
+  ],
 });

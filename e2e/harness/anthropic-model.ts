@@ -26,6 +26,8 @@ export const tool = (name: string, input: object): ToolCall => ({
 
 export const bash = (command: string, description = "Run a command") => tool("Bash", { command, description });
 
+const isError = (step?: Step): step is { refuse: string } => typeof step === "object" && "refuse" in step;
+
 const textOf = (content: Json): string =>
   typeof content === "string"
     ? content
@@ -88,7 +90,7 @@ export class AnthropicModel {
     if (request.url?.split("?")[0] !== "/v1/messages") return void response.writeHead(404).end();
     const body: Json = await json(request);
     const step = this.#next(body);
-    if (typeof step === "object" && "refuse" in step) {
+    if (isError(step)) {
       const error = { type: "error", error: { type: "invalid_request_error", message: step.refuse } };
       return void response.writeHead(400, { "content-type": "application/json" }).end(JSON.stringify(error));
     }
@@ -109,7 +111,9 @@ export class AnthropicModel {
     const opening = textOf(body.messages.slice(0, 1));
     const subagent = [...this.#subagents].find(([prompt]) => opening.includes(prompt))?.[1];
     if (!subagent) this.requests.push(body);
-    return (subagent ?? this.#steps).shift() ?? "Done.";
+    const steps = subagent ?? this.#steps;
+    // An error is never spent, since the agent tries again.
+    return (isError(steps[0]) ? steps[0] : steps.shift()) ?? "Done.";
   }
 }
 

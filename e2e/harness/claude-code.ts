@@ -1,7 +1,7 @@
 import { symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { AnthropicModel, Step } from "./anthropic-model.ts";
+import { type AnthropicModel, type Step, tool } from "./anthropic-model.ts";
 import type { Computer } from "./computer.ts";
 import { pinned } from "./programs.ts";
 import type { Terminal } from "./terminal.ts";
@@ -64,6 +64,16 @@ export class ClaudeCode {
       "Get to work",
     ];
     this.terminal = await this.computer.openTerminal(command, { ...this.env, ...env });
+  }
+
+  /** Starts it in plan mode, where the model writes that plan and then takes those steps. */
+  async startPlanning(plan: string, steps: Step[]) {
+    await this.start(["What shall I plan?"], { mode: "plan" });
+    await this.terminal.shows("What shall I plan?");
+    // Claude Code names the plan's file, and tells only the model.
+    const file = /\.claude\/plans\/[\w-]+\.md/.exec(this.model.heard());
+    this.model.script(tool("Write", { file_path: this.computer.path(`../${file}`), content: plan }), ...steps);
+    await this.submit("A login page");
   }
 
   /** Types an instruction or a slash command. */
