@@ -15,7 +15,7 @@ const (
 	CallbackURL = "BECKON_CALLBACK_URL"
 	// TimerARN names the state machine that expires a request.
 	TimerARN = "BECKON_TIMER_ARN"
-	// DownloadsURL is the S3 bucket of files too big for a response. Unset means they are with the app's files.
+	// DownloadsURL is the address of the S3 bucket of files too big for a response.
 	DownloadsURL = "BECKON_DOWNLOADS_URL"
 	// AuditDays is how long audit entries are kept. Unset means a year.
 	AuditDays = "BECKON_AUDIT_DAYS"

@@ -21,7 +21,7 @@ var signedOnly = Use{plan.Web, Need{"s3:GetObject", plan.Downloads}}
 // Audit compares the uses noted in dir with the plan's grants. It reports a call
 // that was refused, even if its function hid the error, and a grant nothing used.
 func Audit(dir string) error {
-	log, err := os.ReadFile(filepath.Join(dir, logName)) //nolint:gosec // Whoever runs the tests chooses the folder.
+	log, err := os.ReadFile(filepath.Join(dir, logName))
 	if err != nil {
 		return fmt.Errorf("no AWS calls were noted; run the tests with %s set: %w", LogVariable, err)
 	}

@@ -65,7 +65,6 @@ func (g *Guard) note(use Use) error {
 	if _, seen := g.noted.LoadOrStore(use, true); seen || dir == "" {
 		return nil
 	}
-	//nolint:gosec // Whoever runs the tests chooses the folder.
 	file, err := os.OpenFile(filepath.Join(dir, logName), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
