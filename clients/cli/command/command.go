@@ -12,6 +12,10 @@ import (
 // all builds the commands. It runs only when one is wanted, so that a hook never pays for them.
 func all() []*cobra.Command {
 	return []*cobra.Command{
+		setupCommand(),
+		doctorCommand(),
+		remoteCommand(),
+		uninstallCommand(),
 		versionCommand(),
 	}
 }

@@ -12,11 +12,13 @@ import (
 	"github.com/beckon/beckon/clients/cli/atomicfile"
 )
 
+const computerFile = "computer"
+
 // computerID returns the id that the server knows this computer by.
 // It is a hash of the computer's name, because people give their host's name, which is never sent.
 func computerID(dir, name string) (id string, err error) {
 	if name == "" {
-		if name, err = keptName(filepath.Join(dir, "computer")); err != nil {
+		if name, err = keptName(filepath.Join(dir, computerFile)); err != nil {
 			return "", err
 		}
 	}

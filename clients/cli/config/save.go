@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"unicode"
 
@@ -86,4 +87,24 @@ func spell(value string) (string, error) {
 		return "", errors.New("can't hold a single quote or a line break")
 	}
 	return "'" + value + "'", nil
+}
+
+// suggestionFile is where the installer leaves the address that it was downloaded from.
+const suggestionFile = "server"
+
+// SuggestedServer returns the server that the installer came from, if it is known.
+func (c Config) SuggestedServer() string {
+	text, _ := readText(filepath.Join(c.Dir, suggestionFile))
+	server, _ := ParseServer(trim(text))
+	return server
+}
+
+// Erase removes the person's settings, key and computer id.
+func (c Config) Erase() (err error) {
+	for _, name := range []string{filepath.Base(c.File()), suggestionFile, computerFile, computerFile + ".lock"} {
+		if failure := os.Remove(filepath.Join(c.Dir, name)); !errors.Is(failure, fs.ErrNotExist) {
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
 }

@@ -64,6 +64,16 @@ func ParseKey(text string) (beckon.Credential, error) {
 	return credential, nil
 }
 
+// DeclaredKind returns the kind that a key's secret begins with. Only the server knows for sure.
+func DeclaredKind(key string) beckon.KeyKind {
+	for _, kind := range []beckon.KeyKind{beckon.ActionsKey, beckon.AdminKey} {
+		if strings.Contains(key, "_"+string(kind)+"_") {
+			return kind
+		}
+	}
+	return beckon.ReportKey
+}
+
 // quoted shows a value in a message, short of a key that ended up in the wrong place.
 func quoted(text string) string {
 	if before, _, found := strings.Cut(text, keyPrefix); found {
