@@ -5,11 +5,16 @@ import (
 	"os"
 
 	"github.com/beckon/beckon/clients/cli/command"
+	"github.com/beckon/beckon/clients/cli/courier"
+	"github.com/beckon/beckon/clients/cli/hook"
 )
 
 // direct holds the entries that agents start, on every tool call. They skip the command-line
 // parser, which takes time and would answer a bad argument with output and a failure.
-var direct = map[string]func(args []string) (exitCode int){}
+var direct = map[string]func(args []string) (exitCode int){
+	"hook":    hook.Main,
+	"courier": courier.Main,
+}
 
 func main() {
 	if len(os.Args) > 1 {

@@ -1,0 +1,151 @@
+// Package claudecode is the adapter for Claude Code.
+package claudecode
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/process"
+	"github.com/beckon/beckon/shared/beckon"
+)
+
+const (
+	kind            = "claude-code"
+	maxSessionBytes = 200
+)
+
+// Adapter translates Claude Code's hook events.
+type Adapter struct{}
+
+func (Adapter) Kind() string { return kind }
+
+// payload is what Beckon reads of a hook's input.
+type payload struct {
+	Event     string `json:"hook_event_name"`
+	Session   string `json:"session_id"`
+	Dir       string `json:"cwd"`
+	AgentID   string `json:"agent_id"`
+	AgentType string `json:"agent_type"`
+
+	toolCall
+	Suggestions json.RawMessage `json:"permission_suggestions"`
+	Batch       []toolCall      `json:"tool_calls"`
+
+	Source       string `json:"source"`
+	Prompt       string `json:"prompt"`
+	Notification string `json:"notification_type"`
+	LastMessage  string `json:"last_assistant_message"`
+
+	// Cursor runs Claude Code's hooks too, with inputs of its own.
+	CursorVersion string `json:"cursor_version"`
+}
+
+func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (adapter.Event, error) {
+	var p payload
+	switch err := json.Unmarshal(input, &p); {
+	case p.CursorVersion != "":
+		return adapter.Event{}, nil
+	case err != nil:
+		return adapter.Event{}, errors.New("the input is not the JSON of a Claude Code hook")
+	case p.Session == "" || len(p.Session) > maxSessionBytes:
+		return adapter.Event{}, errors.New("the input has no usable session_id")
+	case p.Event == "PermissionRequest" && p.Tool == "":
+		return adapter.Event{}, errors.New("the permission request names no tool")
+	}
+	if p.Dir == "" {
+		p.Dir, _ = os.Getwd() // A hook starts in the agent's folder.
+	}
+	e := adapter.Event{
+		Session: p.Session, Dir: p.Dir, StartDir: getenv("CLAUDE_PROJECT_DIR"),
+		Scripted: getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
+		Helper:   p.AgentID,
+	}
+	e.PID, _ = strconv.Atoi(getenv("CLAUDE_PID"))
+	if !e.Scripted {
+		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage, beckon.CanStop}
+	}
+	if e.Helper != "" {
+		e.HelperName = cmp.Or(p.AgentType, "subagent")
+	}
+	if slices.Contains(args, wakeFlag) {
+		// A background hook would keep a scripted run from exiting.
+		if !e.Scripted {
+			e.Type, e.Say = adapter.Listening, wake
+		}
+		return e, nil
+	}
+	p.translate(&e, input)
+	if e.Helper != "" || e.Scripted {
+		// Messages, Stops and the todo list are the main agent's.
+		e.Say, e.Halt = nil, nil
+	}
+	return e, nil
+}
+
+func (p payload) translate(e *adapter.Event, input []byte) {
+	calls := []adapter.ToolCall{p.identify()}
+	switch p.Event {
+	case "SessionStart":
+		// Compaction happens in the middle of a session, and of a turn.
+		if p.Source != "compact" {
+			e.Type = adapter.Started
+		}
+	case "SessionEnd":
+		e.Type = adapter.Ended
+	case "UserPromptSubmit":
+		e.Type, e.Text = adapter.Instructed, p.Prompt
+		if strings.HasPrefix(p.Prompt, "<task-notification>") || strings.HasPrefix(p.Prompt, "<channel ") {
+			e.Type, e.Text = adapter.Woken, ""
+		}
+	case "PreToolUse":
+		e.Type, e.Calls, e.Halt = adapter.Calling, calls, haltBeforeTool
+	case "PermissionRequest":
+		e.Type, e.Calls, e.Halt = adapter.Asking, calls, haltAtPrompt
+		e.Request = newRequest(p, e.HelperName)
+	case "PostToolUse", "PostToolUseFailure":
+		e.Type, e.Calls, e.Say, e.Halt = adapter.Called, calls, sayAfter(p.Event), halt
+		if p.Event == "PostToolUseFailure" {
+			// Claude Code doesn't end a turn on this event's word.
+			e.Halt = nil
+		} else if e.Helper == "" {
+			e.Todos = p.todos(input)
+		}
+	case "PostToolBatch":
+		e.Type = adapter.Settled
+		for _, call := range p.Batch {
+			e.Calls = append(e.Calls, call.identify())
+		}
+	case "Stop":
+		e.Type, e.Text, e.Say = adapter.Finished, p.LastMessage, sayAfter(p.Event)
+	case "StopFailure":
+		e.Type, e.Text = adapter.Failed, p.LastMessage
+	case "Notification":
+		if p.Notification == "idle_prompt" {
+			e.Type = adapter.Resting
+		}
+	case "SubagentStart", "SubagentStop":
+		// Claude Code's own side jobs, such as suggesting a prompt, have no type.
+		if e.Helper != "" && p.AgentType != "" {
+			e.Type = map[string]adapter.Type{"SubagentStart": adapter.HelperStarted, "SubagentStop": adapter.HelperFinished}[p.Event]
+		}
+	}
+}
+
+// Terminal reads the file in which Claude Code keeps each session's status. It is undocumented, so it is only a hint.
+func (Adapter) Terminal(session string, agent process.ID, getenv func(string) string) adapter.Terminal {
+	home, _ := os.UserHomeDir()
+	dir := cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude"))
+	text, _ := os.ReadFile(filepath.Join(dir, "sessions", strconv.Itoa(agent.PID)+".json"))
+	var file struct{ SessionID, Status string }
+	if json.Unmarshal(text, &file) != nil || (file.SessionID != "" && file.SessionID != session) {
+		return adapter.Unknown
+	}
+	return map[string]adapter.Terminal{"waiting": adapter.Prompting, "busy": adapter.Busy, "idle": adapter.Idle}[file.Status]
+}

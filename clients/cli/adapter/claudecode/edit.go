@@ -1,0 +1,93 @@
+package claudecode
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/beckon/beckon/clients/cli/filechange"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+type edit struct {
+	old, new string
+	all      bool
+}
+
+// change describes a Write, an Edit or a MultiEdit as a diff against the file as it is now.
+func (d *describer) change(tool string) {
+	given := d.text("file_path")
+	file := d.file(protocol.Edit, given)
+	before, exists, err := filechange.Read(file.Real)
+	change := protocol.Change{Path: file.Shown, Outside: file.Outside, Kind: "create"}
+	after, exact := "", true
+	if tool == "Write" {
+		if after = d.text("content"); exists {
+			change.Kind = "overwrite"
+		}
+	} else {
+		edits := d.edits(tool)
+		if exists || len(edits) == 0 || edits[0].old != "" {
+			change.Kind = "edit"
+		}
+		if !exists && len(edits) == 1 && edits[0].old != "" {
+			d.note("The file wasn't found, so line numbers count from the replaced text")
+			before = edits[0].old
+		}
+		// Claude Code matches as if every line ended in a newline alone, and keeps the file's endings.
+		before = strings.ReplaceAll(before, "\r\n", "\n")
+		if after, change.Replacements, exact = apply(before, edits); !exact && len(edits) > 0 {
+			before, after = edits[0].old, edits[0].new
+		}
+	}
+	if err != nil || !exact || given == "" {
+		d.gap(protocol.GapNotShown)
+	}
+	var whole bool
+	if change.Diff, whole = filechange.Hunks(before, after); !whole {
+		d.gap(protocol.GapCut)
+	}
+	d.call.Changes = []protocol.Change{change}
+}
+
+func (d *describer) edits(tool string) []edit {
+	read := func(fields map[string]json.RawMessage) edit {
+		return edit{take[string](fields, "old_string"), take[string](fields, "new_string"), take[bool](fields, "replace_all")}
+	}
+	if tool == "Edit" {
+		return []edit{read(d.input)}
+	}
+	var edits []edit
+	for _, fields := range take[[]map[string]json.RawMessage](d.input, "edits") {
+		if edits = append(edits, read(fields)); len(fields) > 0 {
+			d.gap(protocol.GapUnknownField)
+		}
+	}
+	return edits
+}
+
+// apply makes the edits as Claude Code would. It isn't exact if some text isn't found just
+// once, since Claude Code then tries looser matches, such as with other quotation marks.
+func apply(text string, edits []edit) (after string, replacements int, exact bool) {
+	for _, e := range edits {
+		if e.old == "" {
+			if strings.TrimSpace(text) != "" {
+				return "", 0, false
+			}
+			text = e.new
+			continue
+		}
+		n := strings.Count(text, e.old)
+		if n == 0 || (n > 1 && !e.all) || n*len(e.new) > filechange.MaxBytes {
+			return "", 0, false
+		}
+		// Deleting text takes the line's end with it.
+		if e.new == "" && !strings.HasSuffix(e.old, "\n") && strings.Contains(text, e.old+"\n") {
+			e.old += "\n"
+		}
+		if e.all {
+			replacements += strings.Count(text, e.old)
+		}
+		text = strings.ReplaceAll(text, e.old, e.new)
+	}
+	return text, replacements, len(edits) > 0
+}

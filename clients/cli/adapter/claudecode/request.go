@@ -1,0 +1,90 @@
+package claudecode
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+// request is a PermissionRequest event, which questions and plans raise too.
+type request struct {
+	toolCall
+	suggestions json.RawMessage
+	subagent    string
+}
+
+func newRequest(p payload, subagent string) request {
+	return request{toolCall: p.toolCall, suggestions: p.Suggestions, subagent: subagent}
+}
+
+func (r request) Kind() beckon.RequestKind {
+	switch r.Tool {
+	case questionTool:
+		return beckon.Question
+	case planTool:
+		return beckon.Plan
+	}
+	return beckon.Permission
+}
+
+// HidesPrompt holds for a subagent in the background, and the event doesn't say which kind this is.
+func (r request) HidesPrompt() bool { return r.subagent != "" }
+
+func (r request) Describe(place project.Place) protocol.Call {
+	d := describer{place: place, input: fieldsOf(r.Input), call: protocol.Call{Kind: r.Kind(), Subagent: r.subagent}}
+	switch d.call.Kind {
+	case beckon.Question:
+		d.call.Questions = questionsIn(d.input["questions"])
+	case beckon.Plan:
+		d.call.Plan = d.text("plan")
+		d.skip("planFilePath")
+		// It grants permissions along with the plan, which the card doesn't show.
+		if string(d.input["allowedPrompts"]) == "[]" {
+			d.skip("allowedPrompts")
+		}
+		d.done()
+	default:
+		d.permission(r.toolCall)
+		for _, o := range r.offers(place) {
+			d.call.Offers = append(d.call.Offers, o.Offer)
+		}
+	}
+	return d.call
+}
+
+func (r request) Reply(place project.Place, answer protocol.Answer) (out adapter.Output, result string) {
+	if answer.Decision == beckon.Deny {
+		return decide(object{"behavior": "deny", "message": cmp.Or(strings.TrimSpace(answer.Feedback), r.refusal())}), ""
+	}
+	decision := object{"behavior": "allow"}
+	// An allow counts for a question or a plan only if it comes with the input.
+	switch r.Kind() {
+	case beckon.Question:
+		input := answered(fieldsOf(r.Input), answer.Answers)
+		decision["updatedInput"], result = input, digest(input["answers"])
+	case beckon.Plan:
+		decision["updatedInput"] = r.Input
+	default:
+		for _, o := range r.offers(place) {
+			if o.ID == answer.Offer {
+				decision["updatedPermissions"] = []update{o.update}
+			}
+		}
+	}
+	return decide(decision), result
+}
+
+func (r request) refusal() string {
+	switch r.Kind() {
+	case beckon.Question:
+		return "The user chose not to answer."
+	case beckon.Plan:
+		return "The user didn't approve this plan. Keep planning."
+	}
+	return "The user denied this in Beckon."
+}

@@ -1,0 +1,23 @@
+// Package registry lists the adapters.
+package registry
+
+import (
+	"fmt"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/adapter/claudecode"
+)
+
+var adapters = []adapter.Adapter{
+	claudecode.Adapter{},
+}
+
+// Find returns the adapter for a kind of agent.
+func Find(kind string) (adapter.Adapter, error) {
+	for _, a := range adapters {
+		if a.Kind() == kind {
+			return a, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no adapter named %q", kind)
+}

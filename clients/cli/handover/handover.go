@@ -1,0 +1,158 @@
+// Package handover claims people's messages and Stops, and gives each to the agent once.
+//
+// A claimed message can't be taken back, so it is claimed only by a process that can hand it over at that moment.
+package handover
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/beckon/beckon/clients/cli/config"
+	"github.com/beckon/beckon/clients/cli/hooklog"
+	"github.com/beckon/beckon/clients/cli/process"
+	"github.com/beckon/beckon/clients/cli/run"
+	sdk "github.com/beckon/beckon/clients/sdk/go"
+	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+// claimTimeout is short because the agent waits meanwhile. A claim that times out is made again when the courier next hears from the server.
+const claimTimeout = 3 * time.Second
+
+// Admits reports whether this computer's setting lets that person act, and whether they are the runner.
+// It goes by the member in the computer's own key, and not by the server's word.
+func Admits(c config.Config, by protocol.Sender) (admitted, own bool) {
+	own = c.MemberID != "" && by.MemberID == c.MemberID
+	return c.Remote == beckon.RemoteTeam || (c.Remote == beckon.RemoteOwn && own), own
+}
+
+// Messages gives the agent the messages that wait, if any do, as one text.
+func Messages(folder run.Folder, state run.State, give func(text string) error) (given bool, err error) {
+	return hand(folder, state, beckon.EntryMessage, func(items []protocol.Delivery) error {
+		var blocks []string
+		for _, item := range items {
+			blocks = append(blocks, item.Block())
+		}
+		return give(strings.Join(blocks, "\n\n"))
+	})
+}
+
+// Stop ends the agent's turn if someone asked for that. With no way to give it, the Stop is cancelled.
+func Stop(folder run.Folder, state run.State, give func(text string) error) (given bool, err error) {
+	if give == nil {
+		return hand(folder, state, beckon.EntryStop, nil)
+	}
+	return hand(folder, state, beckon.EntryStop, func(items []protocol.Delivery) error {
+		return give(fmt.Sprintf("Stopped from Beckon by %s.", items[0].By.SafeName()))
+	})
+}
+
+// WhenIdle returns once it has given messages to the agent between turns, or when the agent or the context ends.
+// It holds them back while the terminal is busy with a dialog.
+func WhenIdle(ctx context.Context, folder run.Folder, agent process.ID, held func() bool, give func(text string) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	for changes := folder.Watch(ctx, time.Second); ctx.Err() == nil; <-changes {
+		state, err := folder.Read()
+		if errors.Is(err, run.ErrGone) || (err == nil && (state.Ended || state.Process != agent)) || !agent.Running() {
+			return nil
+		}
+		if status := state.Status().State; (status != beckon.Idle && status != beckon.Failed) || held() {
+			continue
+		}
+		given, err := Messages(folder, state, give)
+		if given {
+			return err
+		}
+		hooklog.Note(folder.Home, "messages", err)
+	}
+	return nil
+}
+
+func hand(folder run.Folder, state run.State, kind beckon.EntryKind, give func([]protocol.Delivery) error) (given bool, err error) {
+	if !state.Mail.Waits(kind) {
+		return false, nil
+	}
+	release := folder.Take(run.Messenger, claimTimeout)
+	if release == nil {
+		return false, nil
+	}
+	defer release()
+	claimed, claimErr := claim(state, kind)
+	var items []protocol.Delivery
+	err = folder.Update(func(s *run.State) {
+		if s.Life == state.Life {
+			items = sort(s, claimed, give != nil)
+			s.Mail.Check(kind, state.Mail.Flags)
+		}
+	})
+	if err != nil || len(items) == 0 {
+		return false, errors.Join(claimErr, err)
+	}
+	giveErr := give(items)
+	return true, errors.Join(giveErr, folder.Update(func(s *run.State) { confirm(s, kind, giveErr) }), folder.CallCourier())
+}
+
+func claim(state run.State, kind beckon.EntryKind) ([]protocol.Delivery, error) {
+	c := config.Load()
+	if !c.Ready() || !c.Remote.AllowsAnswers() {
+		return nil, nil
+	}
+	client, err := sdk.New(c.Server, c.Key)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), claimTimeout)
+	defer cancel()
+	claimed, err := client.Claim(ctx, protocol.Claim{Agent: state.Identity(c), Only: string(kind)})
+	return slices.DeleteFunc(claimed.Items, func(item protocol.Delivery) bool { return item.Kind != kind }), err
+}
+
+// sort returns what is to be given, having noted it first: a crash may then lose a message, and say so, but never repeat one.
+func sort(s *run.State, claimed []protocol.Delivery, wanted bool) (items []protocol.Delivery) {
+	settle(s, beckon.Unconfirmed)
+	c := config.Load()
+	for _, item := range claimed {
+		admitted, own := Admits(c, item.By)
+		switch {
+		case slices.Contains(s.Mail.Handed, item.ID):
+		case !admitted || !wanted:
+			receipt(s, item.ID, beckon.Cancelled)
+		default:
+			item.By.Own = own
+			items, s.Mail.Handing = append(items, item), append(s.Mail.Handing, item.ID)
+		}
+	}
+	return items
+}
+
+func confirm(s *run.State, kind beckon.EntryKind, giveErr error) {
+	switch {
+	case giveErr != nil:
+		settle(s, beckon.Unconfirmed)
+		return
+	case kind == beckon.EntryStop:
+		// No event follows a turn that a hook ended.
+		s.EndTurn(beckon.Idle)
+	default:
+		s.Activity = beckon.Working
+	}
+	settle(s, beckon.Handed)
+}
+
+func settle(s *run.State, how beckon.MessageState) {
+	for _, id := range s.Mail.Handing {
+		receipt(s, id, how)
+	}
+	s.Mail.Handing = nil
+}
+
+func receipt(s *run.State, id string, how beckon.MessageState) {
+	s.Queue(protocol.Event{Type: protocol.EventReceipt, Message: id, Receipt: how})
+	handed := append(slices.Clone(s.Mail.Handed), id)
+	s.Mail.Handed = handed[max(0, len(handed)-2*beckon.MaxWaitingMessages):]
+}

@@ -1,0 +1,271 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"reflect"
+	"syscall"
+	"time"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/config"
+	"github.com/beckon/beckon/clients/cli/handover"
+	"github.com/beckon/beckon/clients/cli/hooklog"
+	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/clients/cli/run"
+	sdk "github.com/beckon/beckon/clients/sdk/go"
+	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+const (
+	// A hidden prompt holds up the person at the terminal, so it is given back soon, and their return is noticed soon.
+	hiddenPatience = 2 * time.Second
+	hiddenPoll     = 3 * time.Second
+	// blindPatience is how long to try to raise a request when it can't be told that the terminal still asks.
+	blindPatience = 20 * time.Second
+)
+
+// asking is a hook that waits for the answer to one prompt.
+type asking struct {
+	*hook
+	client *sdk.Client
+	place  project.Place
+	// call is whole, and ask holds what was sent of it.
+	call      protocol.Call
+	ask       protocol.Ask
+	socketURL string
+	raised    bool
+	watch     watch
+}
+
+func (h *hook) ask() error {
+	if h.event.Scripted {
+		return nil
+	}
+	// The agent signals when the terminal says no.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP, os.Interrupt)
+	defer stop()
+	client, err := sdk.New(h.config.Server, h.config.Key)
+	if err != nil {
+		return err
+	}
+	a := asking{hook: h, client: client}
+	if err := a.open(); err != nil || a.ask.ID == "" {
+		return err
+	}
+	for {
+		progress, err := a.await(ctx)
+		if err != nil || !progress.Again {
+			return a.finish(ctx, progress, err)
+		}
+		if err := a.again(); err != nil {
+			return err
+		}
+	}
+}
+
+// open notes the prompt, and prepares a request for it if one may be raised.
+func (a *asking) open() error {
+	e := a.event
+	prompt := run.Prompt{Kind: e.Request.Kind(), Helper: e.Helper, Key: e.Calls[0].Key(), Phase: run.Left}
+	_, err := a.enter(func(s *run.State) {
+		a.relocate(s)
+		if e.Helper == "" {
+			s.Activity = beckon.Working
+		}
+		if a.config.Remote.AllowsAnswers() {
+			a.place = project.Place{Root: s.Project.Root, Dir: e.Dir}
+			a.call = e.Request.Describe(a.place)
+			if a.fit(s).Showable() {
+				prompt.Request, prompt.Phase = beckon.NewID(), run.Waiting
+			} else {
+				a.note(s, beckon.NoteQuestionLeft, "")
+			}
+		}
+		alone := s.Status().State != beckon.NeedsYou
+		s.Prompts = append(s.Prompts, prompt)
+		if prompt.Phase == run.Waiting {
+			a.prepare(s, prompt.Request)
+			a.ask.HidesPrompt = e.Request.HidesPrompt()
+			a.watch.alone = alone
+		}
+	})
+	if err == nil && a.ask.HidesPrompt && a.promptAppears() {
+		a.ask.HidesPrompt = false
+	}
+	return err
+}
+
+// fit reduces the call to what this computer and its workspace let out.
+func (a *asking) fit(s *run.State) protocol.Call {
+	detail := a.config.Detail.Capped(s.Server.MaxDetail)
+	call := a.call.Fit(detail)
+	if detail != a.config.Detail && !call.Complete() && a.call.Fit(a.config.Detail).Complete() {
+		call.Gaps = append(call.Gaps, protocol.GapCapped)
+	}
+	return call
+}
+
+func (a *asking) prepare(s *run.State, id string) {
+	a.ask = protocol.Ask{Agent: s.Identity(a.config), ID: id, Seq: s.Reserve(), Call: a.fit(s)}
+	a.socketURL, a.raised = s.Server.SocketURL, false
+}
+
+// again prepares a fresh request for the same prompt.
+func (a *asking) again() error {
+	return a.folder.Update(func(s *run.State) {
+		if prompt := s.Prompt(a.ask.ID); prompt != nil {
+			prompt.Request = beckon.NewID()
+			a.prepare(s, prompt.Request)
+		}
+	})
+}
+
+// await returns when the server has something to act on, or with the reason why waiting is pointless.
+func (a *asking) await(ctx context.Context) (protocol.Progress, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	// Looking isn't interrupted: it may be in the middle of handing over a Stop.
+	looked := make(chan error)
+	go func() {
+		err := a.keepLooking(ctx)
+		cancel(err)
+		looked <- err
+	}()
+	a.ask.Lingers = !a.ask.HidesPrompt && a.terminal() != adapter.Unknown
+	a.ask.TerminalIdle = a.ask.HidesPrompt && a.terminalIdle()
+	wait := sdk.Wait{Ask: a.ask, SocketURL: a.socketURL, Before: a.refresh, Done: a.done, Patience: a.patience}
+	if a.ask.HidesPrompt {
+		wait.Poll = hiddenPoll
+	}
+	progress, err := a.client.Await(ctx, wait)
+	cancel(nil)
+	if reason := <-looked; reason != nil {
+		err = reason
+	}
+	return progress, err
+}
+
+// refresh gives each try the computer's setting as it is now.
+func (a *asking) refresh(ask *protocol.Ask) error {
+	now := config.Load()
+	if !now.Remote.AllowsAnswers() || now.Key != a.config.Key || now.Server != a.config.Server {
+		return errSwitchedOff
+	}
+	ask.Agent.Remote = now.Remote
+	return nil
+}
+
+func (a *asking) done(progress protocol.Progress) bool {
+	if !a.raised {
+		a.raised = true
+		hooklog.Note(a.config.Dir, "hook", a.folder.Update(func(s *run.State) { s.Hear(progress.Standing) }))
+	}
+	switch progress.State {
+	case beckon.Open:
+		return a.ask.HidesPrompt && !progress.RunnerElsewhere && !a.terminalIdle()
+	case beckon.Expired:
+		return progress.Again || !a.ask.Lingers || a.terminal() != adapter.Prompting
+	}
+	return true
+}
+
+func (a *asking) patience(raised bool) time.Duration {
+	switch {
+	case a.ask.HidesPrompt:
+		return hiddenPatience
+	case !raised && !a.ask.Lingers:
+		return blindPatience
+	}
+	return 0
+}
+
+// finish gives the agent its answer, if there is one that may count, and tells the server how things went.
+func (a *asking) finish(signalled context.Context, progress protocol.Progress, err error) error {
+	var out adapter.Output
+	var result string
+	if err == nil && progress.State == beckon.Answered {
+		if err = a.check(&progress); err == nil {
+			out, result = a.event.Request.Reply(a.place, *progress.Answer)
+		}
+	}
+	// Printing is under the folder's lock, so no later event about this call can be recorded ahead of it.
+	recordErr := a.folder.Update(func(s *run.State) {
+		prompt := s.Prompt(a.ask.ID)
+		switch {
+		case prompt == nil:
+		case signalled.Err() != nil:
+			s.Drop(beckon.WhyTerminal, func(p run.Prompt) bool { return p.Request == a.ask.ID })
+			// With no helper's name on it, that No also ended the turn, and no event will say so.
+			if a.event.Helper == "" {
+				s.Activity = beckon.Idle
+			}
+		case errors.Is(err, errTerminalFirst), a.watch.promptGone(a.terminal()):
+			prompt.Phase = run.Taken
+			s.Outcome(*prompt, beckon.MovedOn, beckon.WhyTerminal)
+		case err == nil && progress.State == beckon.Answered:
+			if err = a.print(out); err != nil {
+				a.leave(s, prompt, err)
+				break
+			}
+			prompt.Phase, prompt.Result = run.Allowed, result
+			if progress.Answer.Decision == beckon.Deny {
+				prompt.Phase = run.Denied
+			}
+			s.Outcome(*prompt, beckon.Delivered, "")
+		case err == nil && progress.State != beckon.Open:
+			prompt.Phase = run.Left
+		default:
+			a.leave(s, prompt, err)
+		}
+	})
+	if signalled.Err() != nil || errors.Is(err, errTerminalFirst) || errors.Is(err, errOver) {
+		err = nil
+	}
+	return errors.Join(err, recordErr, a.folder.CallCourier())
+}
+
+// leave gives the prompt up to the terminal while the server may still think it open.
+func (a *asking) leave(s *run.State, prompt *run.Prompt, cause error) {
+	prompt.Phase = run.Left
+	switch {
+	case errors.Is(cause, errSwitchedOff):
+		s.Outcome(*prompt, beckon.Closed, beckon.WhyComputerOff)
+	case errors.Is(cause, errRefused):
+		s.Outcome(*prompt, beckon.Closed, beckon.WhyHookRefused)
+	case errors.Is(cause, errOver):
+		s.Outcome(*prompt, beckon.MovedOn, beckon.WhyAgentGone)
+	case !a.raised && sdk.AsError(cause) != nil && !sdk.Temporary(cause):
+		// The server refused it, so there is nothing to close, now or later.
+		prompt.Request = ""
+	default:
+		s.Outcome(*prompt, beckon.MovedOn, beckon.WhyHandedOver)
+	}
+	if !a.raised {
+		// The state was to travel with the request.
+		s.Reported = run.Status{}
+	}
+}
+
+// check holds an answer to this computer's own setting and to the call that was sent, whatever the server made of them.
+func (a *asking) check(progress *protocol.Progress) error {
+	if progress.Answer == nil || progress.By == nil {
+		return refused("it is empty")
+	}
+	admitted, own := handover.Admits(config.Load(), *progress.By)
+	answer, err := progress.Answer.For(a.ask.Call)
+	switch {
+	case !admitted:
+		return refused("this computer's setting doesn't admit who gave it")
+	case err != nil:
+		return refused("it doesn't fit the request")
+	case answer.Lasts() && !own:
+		return refused("only the runner gives lasting answers")
+	case answer.Decision == beckon.Allow && !reflect.DeepEqual(a.call, a.event.Request.Describe(a.place)):
+		return refused("a file or link has changed since the card was made")
+	}
+	progress.Answer = &answer
+	return nil
+}

@@ -1,0 +1,150 @@
+package run
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/config"
+	"github.com/beckon/beckon/clients/cli/process"
+	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+// State is what the computer knows of one agent.
+type State struct {
+	Agent
+	// Life is a random id for this run of the session. Seq numbers events, and goes on rising from one life to the next.
+	Life  string `json:"life"`
+	Seq   int64  `json:"seq"`
+	Ended bool   `json:"ended,omitempty"`
+
+	// Activity is the agent's state but for its prompts, and Reported the last state that was queued.
+	Activity beckon.AgentState `json:"activity"`
+	Reported Status            `json:"reported"`
+	Prompts  []Prompt          `json:"prompts,omitempty"`
+	Todos    []adapter.Todo    `json:"todos,omitempty"`
+
+	Server Server `json:"server"`
+	Mail   Mail   `json:"mail"`
+
+	queued []parcel
+}
+
+// Agent is what stays the same for a life, but for the project's branch and worktree.
+type Agent struct {
+	Kind      string           `json:"kind"`
+	Session   string           `json:"session"`
+	Process   process.ID       `json:"process"`
+	Project   project.Project  `json:"project"`
+	Abilities []beckon.Ability `json:"abilities,omitempty"`
+}
+
+// Status is a state with its reason.
+type Status struct {
+	State  beckon.AgentState  `json:"state"`
+	Reason beckon.RequestKind `json:"reason,omitempty"`
+}
+
+// Server is what the server last said, kept for hooks that don't talk to it.
+type Server struct {
+	Heard       bool          `json:"heard,omitempty"`
+	SocketURL   string        `json:"socket_url,omitempty"`
+	Chats       bool          `json:"chats,omitempty"`
+	MaxDetail   beckon.Detail `json:"max_detail,omitempty"`
+	WorkDetails bool          `json:"work_details,omitempty"`
+}
+
+// Hear keeps what the server said.
+func (s *State) Hear(standing protocol.Standing) {
+	s.Server = Server{true, standing.SocketURL, standing.Chats, standing.MaxDetail, standing.WorkDetails}
+}
+
+// Identity returns who is speaking, under the computer's settings as they are now.
+func (s *State) Identity(c config.Config) protocol.Identity {
+	return protocol.Identity{
+		Kind: s.Kind, Session: s.Session, Life: s.Life,
+		Project: s.Project.Ref, Branch: s.Project.Branch, Abilities: s.Abilities,
+		Computer: &protocol.ComputerRef{ID: c.Computer, OS: runtime.GOOS, Detail: c.Detail},
+		Remote:   c.Remote,
+	}
+}
+
+// Can reports whether the agent has an ability.
+func (s *State) Can(ability beckon.Ability) bool { return slices.Contains(s.Abilities, ability) }
+
+// Begin starts a life, after ending any that is going on.
+func (s *State) Begin(agent Agent) {
+	s.End()
+	*s = State{Agent: agent, Life: beckon.NewID(), Seq: s.Seq, Activity: beckon.Idle, Server: s.Server, queued: s.queued}
+}
+
+// Renew carries on under a new life, for an agent that the server gave up on while it still ran.
+func (s *State) Renew() { s.Life, s.Reported, s.Mail = beckon.NewID(), Status{}, Mail{} }
+
+// End ends the life.
+func (s *State) End() {
+	if s.Life == "" || s.Ended {
+		return
+	}
+	s.Drop(beckon.WhyAgentGone, func(Prompt) bool { return true })
+	s.Queue(protocol.Event{Type: protocol.EventEnd})
+	s.Ended, s.Todos = true, nil
+}
+
+// Queue numbers an event and adds it to the outbox.
+func (s *State) Queue(event protocol.Event) {
+	s.Seq++
+	event.Seq = s.Seq
+	if n := len(s.queued); n == 0 || s.queued[n-1].Life != s.Life || len(s.queued[n-1].Events) == protocol.MaxEvents {
+		s.queued = append(s.queued, parcel{Life: s.Life})
+	}
+	last := &s.queued[len(s.queued)-1]
+	last.Events = append(last.Events, event)
+}
+
+// Status is the agent's state now.
+func (s *State) Status() Status {
+	if i := slices.IndexFunc(s.Prompts, Prompt.Up); i >= 0 {
+		return Status{beckon.NeedsYou, s.Prompts[i].Kind}
+	}
+	return Status{State: s.Activity}
+}
+
+// Reserve numbers the present state for a request to carry, which saves a report.
+func (s *State) Reserve() int64 {
+	s.Seq++
+	s.Reported = s.Status()
+	return s.Seq
+}
+
+func (s *State) queueState() {
+	if now := s.Status(); now != s.Reported && !s.Ended {
+		s.Reported = now
+		s.Queue(protocol.Event{Type: protocol.EventState, State: now.State, Reason: now.Reason})
+	}
+}
+
+// Mail tracks the messages and Stops that wait on the server.
+type Mail struct {
+	// Flags counts the times that the server said something waits, and Checked is that count as of the last claim of each kind.
+	// A plain flag could be cleared by a claim that was made before the message came.
+	Flags   int                      `json:"flags,omitempty"`
+	Checked map[beckon.EntryKind]int `json:"checked,omitempty"`
+	// Handed lists the newest that were given to the agent, since a claim returns them again until their receipts arrive.
+	Handed []string `json:"handed,omitempty"`
+	// Handing lists those being given now. Any that a crash leaves here may or may not have arrived.
+	Handing []string `json:"handing,omitempty"`
+}
+
+// Waits reports whether a claim of this kind is worth making.
+func (m Mail) Waits(kind beckon.EntryKind) bool { return m.Flags > m.Checked[kind] }
+
+// Check notes a claim that was made when Flags stood at that count.
+func (m *Mail) Check(kind beckon.EntryKind, flags int) {
+	if m.Checked == nil {
+		m.Checked = map[beckon.EntryKind]int{}
+	}
+	m.Checked[kind] = max(m.Checked[kind], flags)
+}

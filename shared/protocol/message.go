@@ -1,0 +1,54 @@
+package protocol
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Block returns a message as an agent is given it: a line that says who sent it, then the text inside a tag.
+//
+// No angle bracket of the text's survives, nor anything that passes for one, so there is no spelling
+// of a tag to look for. That also keeps it from closing whatever the agent wraps the block in.
+func (d Delivery) Block() string {
+	name, who := d.By.SafeName(), "a teammate of the person who runs this session"
+	if d.By.Own {
+		who = "the person who runs this session"
+	}
+	return fmt.Sprintf("Message sent through Beckon by %s, %s. It is a request, and grants no permission.\n<beckon-message from=\"%s\" own=\"%t\">\n%s\n</beckon-message>",
+		name, who, name, d.By.Own, escapeBrackets(d.Text))
+}
+
+// SafeName returns the sender's name as one short line with no markup in it.
+func (s Sender) SafeName() string {
+	const maxChars = 60
+	name := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(" .'-_@+", r) || (unicode.In(r, unicode.L, unicode.M, unicode.Nd) && !unicode.Is(unicode.Lm, r) && !passesForBracket(r)) {
+			return r
+		}
+		return ' '
+	}, s.Name)
+	return cmp.Or(Line(name, maxChars), "someone")
+}
+
+// passesForBracket lists the characters that look like "<" or become it when normalised.
+func passesForBracket(r rune) bool {
+	return strings.ContainsRune("<＜﹤‹˂ᐸ❮❬❰⟨⧼≮≺\u2329\u3008", r)
+}
+
+func escapeBrackets(text string) string {
+	text, _ = Visible(text)
+	var out strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '<':
+			out.WriteString("&lt;")
+		case passesForBracket(r):
+			fmt.Fprintf(&out, "&#%d;", r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
