@@ -33,11 +33,13 @@ const textOf = (content: Json): string =>
     ? content
     : content.map((block: Json) => textOf(block.text ?? block.content ?? "")).join("\n");
 
-/** A stand-in for Anthropic's Messages API that follows a script, then says "Done.", and records what it was sent. */
+/** A stand-in for Anthropic's Messages API that follows a script and records what it was sent. */
 export class AnthropicModel {
   url = "";
   /** The bodies of the agent's own requests, oldest first. */
   readonly requests: Json[] = [];
+  /** What it replies when its script has run out. */
+  otherwise = (): Step => "Done.";
   readonly #steps: Step[] = [];
   readonly #subagents = new Map<string, Step[]>();
   readonly #results = new Map<string, { text: string; isError: boolean }>();
@@ -113,7 +115,7 @@ export class AnthropicModel {
     if (!subagent) this.requests.push(body);
     const steps = subagent ?? this.#steps;
     // An error is never spent, since the agent tries again.
-    return (isError(steps[0]) ? steps[0] : steps.shift()) ?? "Done.";
+    return (isError(steps[0]) ? steps[0] : steps.shift()) ?? this.otherwise();
   }
 }
 

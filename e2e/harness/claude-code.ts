@@ -1,7 +1,8 @@
 import { symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type AnthropicModel, type Step, tool } from "./anthropic-model.ts";
+import { expect } from "@playwright/test";
+import { type AnthropicModel, bash, type Step, tool } from "./anthropic-model.ts";
 import type { Computer } from "./computer.ts";
 import { pinned } from "./programs.ts";
 import type { Terminal } from "./terminal.ts";
@@ -74,6 +75,23 @@ export class ClaudeCode {
     const file = /\.claude\/plans\/[\w-]+\.md/.exec(this.model.heard());
     this.model.script(tool("Write", { file_path: this.computer.path(`../${file}`), content: plan }), ...steps);
     await this.submit("A login page");
+  }
+
+  /** Makes the model take small steps that need no permission, so that its turn never ends of its own accord. */
+  keepWorking() {
+    const { otherwise } = this.model;
+    this.model.otherwise = () => bash("sleep 0.3");
+    const finish = (reply: string) => {
+      this.model.script(reply);
+      this.model.otherwise = otherwise;
+    };
+    return { finish };
+  }
+
+  /** Waits until Claude Code's own record of the session has that status. */
+  async hasNoted(status: "waiting" | "busy" | "idle") {
+    const record = () => this.computer.read(`../.claude/sessions/${this.terminal.pid}.json`);
+    await expect.poll(record, { intervals: [50] }).toContain(`"status":"${status}"`);
   }
 
   /** Types an instruction or a slash command. */

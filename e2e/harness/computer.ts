@@ -78,23 +78,41 @@ export class Computer {
     await expect.poll(() => this.has(name), { message: `${name} exists`, intervals: [50] }).toBe(true);
   }
 
-  /** The processes that run a program or script from this computer's folders, detached couriers included. */
-  async processes() {
-    const { stdout } = await exec("ps", ["-A", "-ww", "-o", "pid=,args="]);
-    const lines = stdout.split("\n").filter((line) => line.includes(`${this.root}/`));
-    return lines.map((line) => ({ pid: Number.parseInt(line, 10), command: line.replace(/^\s*\d+\s+/, "") }));
+  /** A command that runs until the test lets it finish. */
+  async slowCommand() {
+    const script = "touch started; while [ -e started ] && [ ! -e finish ]; do sleep 0.05; done";
+    await this.write("slow.sh", script);
+    return { command: "sh slow.sh", started: () => this.gets("started"), finish: () => this.write("finish", "") };
+  }
+
+  /** The ids of its hooks and couriers. */
+  beckonProcesses = () => this.#processes(join(this.bin, "beckon"));
+
+  /** Pauses its hooks and couriers, as a slow computer might. Returns what lets them go on. */
+  async freezeBeckon() {
+    const pids = await this.beckonProcesses();
+    await signal("STOP", pids);
+    return () => signal("CONT", pids);
   }
 
   async remove() {
     // A dying hook can still start a courier, so look again until nothing is left.
     const killAll = async () => {
-      const pids = (await this.processes()).map(({ pid }) => String(pid));
-      // It fails only for a process that has ended meanwhile.
-      if (pids.length > 0) await exec("sh", ["-c", 'kill -9 "$@" || true', "sh", ...pids]);
+      const pids = await this.#processes(`${this.root}/`);
+      await signal("KILL", pids);
       return pids;
     };
     await Promise.all(this.terminals.map((terminal) => terminal.close()));
     await expect.poll(killAll, { intervals: [50] }).toEqual([]);
     await rm(this.root, { recursive: true, maxRetries: 5 });
   }
+
+  /** Couriers detach from their parents, so they are found by the private path that they run from. */
+  async #processes(path: string) {
+    const { stdout } = await exec("ps", ["-A", "-ww", "-o", "pid=,args="]);
+    return stdout.split("\n").flatMap((line) => (line.includes(` ${path}`) ? Number.parseInt(line, 10) : []));
+  }
 }
+
+/** Passes over a process that has ended meanwhile. */
+const signal = (name: string, pids: number[]) => exec("sh", ["-c", `kill -${name} ${pids.join(" ")} || true`]);

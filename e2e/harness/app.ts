@@ -1,0 +1,25 @@
+import type { Locator, Page } from "@playwright/test";
+import type { Workspace } from "./workspace.ts";
+
+/** Waits for the workspace's only agent, opens its chat, and returns it. */
+export async function openChat(page: Page, workspace: Workspace) {
+  const agent = await workspace.onlyAgent();
+  await page.goto(`${workspace.path}/agents/${agent.id}`);
+  return agent;
+}
+
+/** The cards on the page whose requests are in that state. */
+export const cards = (page: Page, state: "open" | "answered" | "delivered" | "moved_on" | "expired" | "closed") =>
+  page.getByRole("article").and(page.locator(`[data-state="${state}"]`));
+
+export const button = (within: Page | Locator, name: string | RegExp) =>
+  within.getByRole("button", { name, exact: true });
+
+export const chat = (page: Page) => page.getByRole("log", { name: "Chat" });
+
+export const agentLinks = (page: Page) => page.getByRole("navigation", { name: "Agents" }).getByRole("link");
+
+export async function sendMessage(page: Page, text: string) {
+  await page.getByRole("textbox", { name: "Message" }).fill(text);
+  await button(page, "Send").click();
+}
