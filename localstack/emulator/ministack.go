@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -26,20 +27,32 @@ type MiniStack struct {
 	err      error
 }
 
-// Start runs MiniStack with its state in stateDir, or in memory alone if that is
-// empty. What goes wrong in it is written to log.
+// Start runs the services that hold a stack's data, on a free port. Their state is in
+// stateDir, or in memory alone if that is empty. What goes wrong in them is written to log.
 func Start(stateDir string, log io.Writer) (*MiniStack, error) {
+	return start(stateDir, 0, log, "SERVICES=dynamodb,secretsmanager")
+}
+
+// StartWhole runs every service, for a deployment to be made into. Port 0 picks a free one.
+func StartWhole(stateDir string, port int, log io.Writer) (*MiniStack, error) {
+	env := []string{"PATH=" + os.Getenv("PATH")}
+	if stateDir != "" {
+		env = append(env, "S3_PERSIST=1", "S3_DATA_DIR="+filepath.Join(stateDir, "s3"))
+	}
+	return start(stateDir, port, log, env...)
+}
+
+func start(stateDir string, port int, log io.Writer, env ...string) (*MiniStack, error) {
 	python, err := Python()
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(python, "-I", "-c", serveScript)
+	cmd := exec.Command(python, "-I", "-c", serveScript, strconv.Itoa(port))
 	// A bare environment keeps the person's own AWS settings out. By default MiniStack also
 	// opens SFTP and MQTT ports, and removes the Docker containers of any other MiniStack.
-	cmd.Env = []string{
-		"SERVICES=dynamodb,secretsmanager", "LOG_LEVEL=ERROR", "AWS_EC2_METADATA_DISABLED=true",
-		"SFTP_ENABLED=0", "IOT_MTLS_ENABLED=0", "DOCKER_HOST=unix:///nonexistent",
-	}
+	cmd.Env = append(cmd.Env, "LOG_LEVEL=ERROR", "AWS_EC2_METADATA_DISABLED=true",
+		"SFTP_ENABLED=0", "IOT_MTLS_ENABLED=0", "DOCKER_HOST=unix:///nonexistent")
+	cmd.Env = append(cmd.Env, env...)
 	if stateDir != "" {
 		if err := os.MkdirAll(stateDir, 0o700); err != nil {
 			return nil, err

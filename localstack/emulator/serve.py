@@ -1,6 +1,6 @@
 """Runs MiniStack as a child of beckon-local.
 
-It listens on a free loopback port, which it prints, and stops when its standard
+It listens on a loopback port, prints its address, and stops when its standard
 input closes. That happens however the parent ends, so no emulator is left behind
 and its state is saved even when the parent is killed.
 """
@@ -8,6 +8,7 @@ and its state is saved even when the parent is killed.
 import asyncio
 import fcntl
 import os
+import re
 import signal
 import socket
 import sys
@@ -16,13 +17,15 @@ from hypercorn.asyncio import serve
 from hypercorn.config import Config
 
 
-def refuse_browsers(app, host):
+def refuse_other_sites(app, port):
     """MiniStack allows every origin, which would let any web page read the tables."""
+    own_host = re.compile(rb"(127\.0\.0\.1|[\w-]+\.execute-api\.localhost):%d" % port)
 
     async def guarded(scope, receive, send):
         if scope["type"] != "lifespan":
             headers = dict(scope["headers"])
-            if b"origin" in headers or headers.get(b"host") != host.encode():
+            host = headers.get(b"host", b"")
+            if not own_host.fullmatch(host) or headers.get(b"origin") not in (None, b"http://" + host):
                 await send({"type": "http.response.start", "status": 403, "headers": []})
                 await send({"type": "http.response.body", "body": b""})
                 return
@@ -40,10 +43,11 @@ def main():
     if state := os.environ.get("STATE_DIR"):
         fcntl.flock(os.open(state, os.O_RDONLY), fcntl.LOCK_EX)
 
-    listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
+    listener = socket.create_server(("127.0.0.1", int(sys.argv[1])), backlog=1024)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     port = listener.getsockname()[1]
-    os.environ["GATEWAY_PORT"] = str(port)
+    url = f"http://127.0.0.1:{port}"
+    os.environ.update(GATEWAY_PORT=str(port), AWS_ENDPOINT_URL=url)
     from ministack.app import app  # It reads its port, and later its state, on import.
 
     config = Config()
@@ -55,9 +59,8 @@ def main():
     config.keep_alive_max_requests = sys.maxsize
     config.graceful_timeout = 1
 
-    host = f"127.0.0.1:{port}"
-    print(f"http://{host}", flush=True)
-    asyncio.run(serve(refuse_browsers(app, host), config, shutdown_trigger=lambda: asyncio.to_thread(sys.stdin.read)))
+    print(url, flush=True)
+    asyncio.run(serve(refuse_other_sites(app, port), config, shutdown_trigger=lambda: asyncio.to_thread(sys.stdin.read)))
 
 
 main()

@@ -57,8 +57,7 @@ func TestRequestsReachTheFunctionOfTheirRoute(t *testing.T) {
 		"GET /auth/login":        plan.API,
 		"GET /":                  plan.Web,
 		"GET /w/1/inbox":         plan.Web,
-		"POST /":                 `{"message":"Not Found"}`,
-		"POST /v1/":              `{"message":"Not Found"}`,
+		"GET /v1/":               plan.Web,
 	} {
 		method, path, _ := strings.Cut(line, " ")
 		if got := serve(g, httptest.NewRequest(method, path, nil)).Body.String(); got != want {

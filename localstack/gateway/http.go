@@ -57,6 +57,9 @@ func headSize(r *http.Request) int {
 
 func matchRoute(method, path string) (route plan.Route, parameters map[string]string, ok bool) {
 	for _, route := range plan.HTTPRoutes {
+		if route.Key == "$default" {
+			return route, nil, true
+		}
 		verb, pattern, _ := strings.Cut(route.Key, " ")
 		if verb != "ANY" && verb != method {
 			continue
