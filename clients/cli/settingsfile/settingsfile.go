@@ -15,11 +15,17 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/beckon/beckon/clients/cli/atomicfile"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	// utf16Mark starts what Windows PowerShell writes, which agents read too.
+	utf16Mark = "\xff\xfe"
+)
 
 // Receipt is how a file stood before anything was added to it.
 type Receipt struct {
@@ -41,12 +47,14 @@ type File struct {
 	// saved is the file on disk, and opened is text as it was before any edit.
 	saved, opened string
 	mark, text    string
+	encoding      encoding.Encoding
+	blank         *string
 	root          hujson.Value
 }
 
 // Open reads a file. One that is missing or blank reads as an empty object.
 func Open(path string) (*File, error) {
-	f := &File{path: path, mode: 0o600}
+	f := &File{path: path, mode: 0o600, encoding: encoding.Nop}
 	raw, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -55,15 +63,20 @@ func Open(path string) (*File, error) {
 		f.found, f.mode = true, info.Mode().Perm()
 	}
 	f.saved = string(raw)
-	if strings.ContainsRune(f.saved, 0) {
-		return nil, fmt.Errorf("%s is saved as UTF-16, or is not text; save it as UTF-8", path)
+	text := f.saved
+	if strings.HasPrefix(text, utf16Mark) {
+		f.encoding = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	}
-	text, marked := strings.CutPrefix(f.saved, byteOrderMark)
+	if text, err = f.encoding.NewDecoder().String(text); err != nil || strings.ContainsRune(text, 0) {
+		return nil, fmt.Errorf("%s is not plain text; save it as UTF-8", path)
+	}
+	text, marked := strings.CutPrefix(text, byteOrderMark)
 	if marked {
 		f.mark = byteOrderMark
 	}
 	if strings.TrimSpace(text) == "" {
-		text = "{}\n"
+		blank := text
+		f.blank, text = &blank, "{}\n"
 	}
 	if err := f.setText(text); err != nil {
 		return nil, fmt.Errorf("%s is not valid JSON: %s", path, strings.TrimPrefix(err.Error(), "hujson: "))
@@ -119,7 +132,7 @@ func (f *File) Save() error {
 	if err != nil {
 		return err
 	}
-	text := f.mark + f.text
+	text := f.text
 	switch emptied := strings.TrimSpace(f.text) == "{}"; {
 	case emptied && f.Receipt.NoFile:
 		err := os.Remove(target)
@@ -132,8 +145,11 @@ func (f *File) Save() error {
 	case !f.found:
 		_, err := os.Stat(filepath.Dir(target))
 		f.Receipt = Receipt{NoFile: true, NoFolder: errors.Is(err, fs.ErrNotExist)}
-	case strings.TrimSpace(strings.TrimPrefix(f.saved, f.mark)) == "":
-		f.Receipt = Receipt{Blank: &f.saved}
+	case f.blank != nil:
+		f.Receipt = Receipt{Blank: f.blank}
+	}
+	if text, err = f.encoding.NewEncoder().String(f.mark + text); err != nil {
+		return err
 	}
 	return atomicfile.Write(f.path, []byte(text), f.mode)
 }

@@ -61,6 +61,9 @@ func (Installer) Inspect(site install.Site) install.Status {
 	if status.File == "" {
 		return status
 	}
+	if !file.Strict() {
+		status.Problems = append(status.Problems, path+" has a comment or a trailing comma, so Claude Code ignores all of it. Take that out.")
+	}
 	if disabledIn != "" {
 		status.Problems = append(status.Problems, fmt.Sprintf(`"disableAllHooks" in %s stops every hook. Take it out.`, disabledIn))
 	}
