@@ -70,6 +70,8 @@ type Agent struct {
 	Entries     int64     `json:"entries,omitempty"`
 	WorkEntries int64     `json:"work_entries,omitempty"`
 	RepliedAt   time.Time `json:"replied_at,omitzero"`
+	// Asked holds the ids of its requests that may still be open. An answer doesn't touch the agent, so some no longer are.
+	Asked []string `json:"asked,omitempty"`
 	// Queue numbers the entries that wait to be handed over, oldest first.
 	Queue []int64 `json:"queue,omitempty"`
 }
@@ -116,7 +118,7 @@ func (a *Agent) End(now time.Time) {
 	a.PastLives = append(a.PastLives, a.Life)
 	a.PastLives = a.PastLives[max(0, len(a.PastLives)-rememberedLives):]
 	a.State, a.Reason, a.Since = Ended, "", now
-	a.Salt, a.Queue, a.Collaborators = nil, nil, nil
+	a.Salt, a.Asked, a.Queue, a.Collaborators = nil, nil, nil, nil
 	a.CheckAt, a.RepliedAt = time.Time{}, time.Time{}
 }
 
@@ -126,6 +128,14 @@ func (a *Agent) SetRemote(to Remote) {
 		a.TeamEpoch++
 	}
 	a.Remote = to
+}
+
+// Share sets the agent's collaborators.
+func (a *Agent) Share(memberIDs []string) {
+	if slices.ContainsFunc(a.Collaborators, func(id string) bool { return !slices.Contains(memberIDs, id) }) {
+		a.TeamEpoch++
+	}
+	a.Collaborators = memberIDs
 }
 
 // Dequeue takes an entry out of the queue.

@@ -38,5 +38,16 @@ func (e *AuditEntry) About(t Target) *AuditEntry {
 	return e
 }
 
+// Of names what else was acted on, and its new value.
+func (e *AuditEntry) Of(id, name, detail string) { e.SubjectID, e.Subject, e.Detail = id, name, detail }
+
+// OnOff spells a switch for an entry's detail.
+func OnOff(on bool) string {
+	if on {
+		return "on"
+	}
+	return "off"
+}
+
 // Expires is when the entry's retention ends.
 func (e *AuditEntry) Expires() time.Time { return e.KeptUntil }

@@ -63,8 +63,6 @@ type Entry struct {
 
 // Message is the delivery of a person's words, or of their Stop.
 type Message struct {
-	// Nonce is the sender's own id for it, so that sending again is harmless.
-	Nonce     string       `json:"nonce"`
 	State     MessageState `json:"state"`
 	Grant     Grant        `json:"grant"`
 	ClaimedAt time.Time    `json:"claimed_at,omitzero"`
@@ -84,3 +82,24 @@ func (e *Entry) MessageStateAt(t Target, now time.Time) MessageState {
 
 // Expires is a backstop: an entry is deleted with its agent's remains.
 func (e *Entry) Expires() time.Time { return e.At.Add(chatBackstop) }
+
+// Sent remembers which entry a sender's own id made, so that sending again is harmless.
+type Sent struct {
+	Record
+	Life string    `json:"life"`
+	N    int64     `json:"n"`
+	At   time.Time `json:"at"`
+}
+
+// Expires is long after any retry.
+func (s *Sent) Expires() time.Time { return s.At.Add(24 * time.Hour) }
+
+// TodoList is an agent's sealed todos.
+type TodoList struct {
+	Record
+	Sealed []byte    `json:"sealed"`
+	At     time.Time `json:"at"`
+}
+
+// Expires is a backstop: the list is deleted with its agent's remains.
+func (l *TodoList) Expires() time.Time { return l.At.Add(chatBackstop) }

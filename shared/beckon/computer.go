@@ -60,6 +60,17 @@ func (c *Computer) Switch(on bool) {
 	c.Off = !on
 }
 
+// MaySwitchOn reports why the actor can't switch on this computer of this member's, or nil if they can.
+func (a Actor) MaySwitchOn(c *Computer, of *Member, now time.Time) error {
+	switch {
+	case a.ID != of.ID:
+		return Errorf(Refused, "not_yours", "Only %s can switch their computer on.", of.Called())
+	case !c.Remote.AllowsAnswers():
+		return remoteOff(Target{Runner: of}, true)
+	}
+	return a.Recent(now)
+}
+
 // Tally counts something in one workspace, so that a limit or a label needs no list.
 type Tally struct {
 	Record

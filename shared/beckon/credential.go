@@ -29,6 +29,16 @@ type Key struct {
 	UsedAt    time.Time `json:"used_at,omitzero"`
 }
 
+// KeyPrefix is how the ids of a member's keys start, so that they can be listed without reading everyone's.
+func KeyPrefix(memberID string) string { return memberID[:idLength/2] }
+
+// NewKey returns a key for a member, and its text. The secret starts with the kind, so that people can tell keys apart.
+func NewKey(workspaceID, memberID string, kind KeyKind, name string, now time.Time) (key *Key, text string) {
+	id, secret := (KeyPrefix(memberID) + NewID())[:idLength], string(kind)+"_"+NewSecret()
+	key = &Key{ID: id, MemberID: memberID, Kind: kind, Name: name, Hash: HashSecret(secret), CreatedAt: now}
+	return key, SpellKey(workspaceID, memberID, id, secret)
+}
+
 // MaxKeys is the most keys that one member has.
 const MaxKeys = 100
 

@@ -3,6 +3,7 @@ package beckon
 import (
 	"errors"
 	"fmt"
+	"time"
 )
 
 // ErrorKind sorts errors by what the caller can do about them.
@@ -27,6 +28,8 @@ type Error struct {
 	Code    string
 	Message string
 	Next    *NextStep
+	// RetryAfter is how long a limit will last, where that is known.
+	RetryAfter time.Duration
 }
 
 // NextStep is what would open a closed gate.
@@ -72,7 +75,7 @@ func BadField(field, format string, args ...any) *Error {
 
 // Errors that more than one use case returns.
 var (
-	ErrSignedOut  = &Error{Unauthenticated, "signed_out", "Sign in to continue.", &NextStep{Action: "sign_in"}}
+	ErrSignedOut  = &Error{Kind: Unauthenticated, Code: "signed_out", Message: "Sign in to continue.", Next: &NextStep{Action: "sign_in"}}
 	ErrBadKey     = &Error{Kind: Unauthenticated, Code: "bad_key", Message: "This key is unknown or was revoked."}
 	ErrAgentEnded = &Error{Kind: Conflict, Code: "agent_ended", Message: "This agent has ended."}
 )

@@ -77,7 +77,7 @@ func (a Actor) May(action Action, t Target, now time.Time) error {
 	switch {
 	case a.Key != nil && a.Key.Kind != ActionsKey:
 		return WrongKey(a.Key.Kind)
-	case !t.Workspace.AgentChats:
+	case action != Read && !t.Workspace.AgentChats:
 		return a.chatsOff()
 	case !shared && a.Role == Viewer:
 		return ErrViewer
@@ -97,6 +97,17 @@ func (a Actor) May(action Action, t Target, now time.Time) error {
 		return ErrLockdown
 	}
 	return a.Recent(now)
+}
+
+// MayLabel reports why the actor can't rename the agent: its runner and owners can, and anyone who may answer it.
+func (a Actor) MayLabel(t Target, now time.Time) error {
+	if a.Role == Viewer {
+		return ErrViewer
+	}
+	if a.Role == Owner || a.ID == t.Agent.RunnerID {
+		return nil
+	}
+	return a.May(Act, t, now)
 }
 
 // Recent reports whether the actor's sign-in is too old to act on.

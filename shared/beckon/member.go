@@ -1,6 +1,7 @@
 package beckon
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -64,6 +65,23 @@ func (m *Member) Called() string {
 	}
 	return m.Email
 }
+
+// ErrOwnerOnly refuses what only owners may do.
+var ErrOwnerOnly = Errorf(Refused, "owner_only", "Only an owner of this workspace can do that. Ask one, or ask them to make you one.")
+
+// Owns reports why the actor may not run the workspace, or nil if they may.
+func (a Actor) Owns() error {
+	if a.Role != Owner {
+		return ErrOwnerOnly
+	}
+	return nil
+}
+
+// OwnsNow is Owns for a change that also needs a recent sign-in.
+func (a Actor) OwnsNow(now time.Time) error { return cmp.Or(a.Owns(), a.Recent(now)) }
+
+// Oversees reports whether the actor sees this member's keys and computers.
+func (a Actor) Oversees(memberID string) bool { return a.Role == Owner || a.ID == memberID }
 
 // Person is an issuer plus a subject, never an address.
 type Person struct {

@@ -5,7 +5,7 @@ var (
 	ErrChatsOff    = &Error{Kind: Refused, Code: "chats_off", Message: "Agent chats is off in this workspace. An owner can switch it on."}
 	ErrViewer      = &Error{Kind: Refused, Code: "viewer", Message: "Viewers can't read or answer agents. An owner can change your role."}
 	ErrLockdown    = &Error{Kind: Refused, Code: "lockdown", Message: "This workspace is in lockdown: only its creator can act until they lift it."}
-	ErrSignInStale = &Error{Refused, "sign_in_stale", "You signed in more than 7 days ago. Sign in again to do this.", &NextStep{Action: "sign_in"}}
+	ErrSignInStale = &Error{Kind: Refused, Code: "sign_in_stale", Message: "You signed in more than 7 days ago. Sign in again to do this.", Next: &NextStep{Action: "sign_in"}}
 )
 
 // WrongKey refuses a key that is meant for something else.

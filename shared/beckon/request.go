@@ -116,10 +116,9 @@ type Answer struct {
 	ID       string    `json:"id"`
 	Decision Decision  `json:"decision"`
 	Scope    Scope     `json:"scope,omitempty"`
-	Offer    string    `json:"offer,omitempty"`
 	At       time.Time `json:"at"`
 	Grant    Grant     `json:"grant"`
-	// Words is the sealed feedback or picks, dropped once the agent no longer waits for them.
+	// Words is the whole answer, sealed, with its feedback or picks. It is dropped once the agent no longer waits for it.
 	Words []byte `json:"words,omitempty"`
 }
 
@@ -161,6 +160,12 @@ func (r *Request) StateAt(t Target, now time.Time) (RequestState, Why) {
 		return Expired, ""
 	}
 	return r.State, ""
+}
+
+// MayAskAgain reports whether the request has expired while its hook could still answer a fresh one.
+func (r *Request) MayAskAgain(t Target, now time.Time) bool {
+	state, _ := r.StateAt(t, now)
+	return state == Expired && r.Lingers && !r.Again && t.Agent.Life == r.Life && t.Agent.StateAt(now) == NeedsYou
 }
 
 // Finish puts the request in a state in which nothing is waited for.

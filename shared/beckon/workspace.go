@@ -80,6 +80,8 @@ func dropsAnyone(from, to []string) bool {
 // Salt is a workspace's part of every content key. Deleting it erases all that was sealed under it.
 type Salt struct {
 	Record
+	// Epoch is the workspace's when the salt was made. Under any other it opens nothing.
+	Epoch int    `json:"epoch"`
 	Bytes []byte `json:"bytes"`
 }
 

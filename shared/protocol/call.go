@@ -2,7 +2,12 @@
 // text that is safe to show, and the judgement of whether a request is complete.
 package protocol
 
-import "github.com/beckon/beckon/shared/beckon"
+import (
+	"slices"
+	"strings"
+
+	"github.com/beckon/beckon/shared/beckon"
+)
 
 // Call is what an agent has stopped for, in words that fit every agent.
 // An adapter fills in all that it knows, and Fit reduces that to what may be sent.
@@ -103,7 +108,7 @@ func (c Call) Complete() bool { return len(c.Gaps) == 0 }
 func (c Call) Headline() string {
 	switch {
 	case len(c.Questions) > 0:
-		return c.Questions[0].Text
+		return Line(c.Questions[0].Text, beckon.MaxSummaryChars)
 	case c.Kind == beckon.Plan:
 		return "A plan"
 	case c.Summary == "":
@@ -111,4 +116,30 @@ func (c Call) Headline() string {
 	}
 	line, _ := CutChars(c.Summary, beckon.MaxSummaryChars)
 	return line
+}
+
+// Within returns the call fitted afresh under a workspace's cap on detail, saying so if the cap is what leaves it incomplete.
+func (c Call) Within(limit beckon.Detail) Call {
+	fitted := c.Fit(c.Detail.Capped(limit))
+	if limit == beckon.DetailSummary && !slices.Contains(fitted.Gaps, GapCapped) &&
+		(slices.Contains(fitted.Gaps, GapNotShown) || slices.Contains(fitted.Gaps, GapCut)) {
+		fitted.Gaps = append(fitted.Gaps, GapCapped)
+	}
+	return fitted
+}
+
+// Kept returns what the chat keeps of the call once it has closed, with these picks if it was a question.
+func (c Call) Kept(answers []Picks) Kept {
+	kept := Kept{Tool: c.Tool, Action: c.Action, Subagent: c.Subagent}
+	if len(c.Questions) > 0 {
+		kept.Question = Line(c.Questions[0].Text, beckon.MaxQuestionChars)
+	}
+	for i, answer := range answers {
+		var labels []string
+		for _, pick := range answer.Picks {
+			labels = append(labels, Line(c.Questions[i].Options[pick].Label, beckon.MaxLabelChars))
+		}
+		kept.Picked = append(kept.Picked, strings.Join(labels, ", "))
+	}
+	return kept
 }

@@ -14,6 +14,15 @@ func (i Identity) Listen() url.Values {
 	return query
 }
 
+// Listener reads the query that Listen gave.
+func Listener(query map[string]string) Identity {
+	who := Identity{Kind: query["kind"], Session: query["session"]}
+	if id := query["computer"]; id != "" {
+		who.Computer = &ComputerRef{ID: id}
+	}
+	return who
+}
+
 // Keepalive is the frame that keeps a socket from being closed as idle. It runs no function and gets no reply.
 const Keepalive = `{"action":"ping"}`
 
@@ -65,4 +74,25 @@ type Frame struct {
 	Request *Request `json:"request,omitempty"`
 	Entry   *Entry   `json:"entry,omitempty"`
 	Todos   *Todos   `json:"todos,omitempty"`
+}
+
+// WithoutContent returns the frame with what can be large left out.
+func (f Frame) WithoutContent() Frame {
+	f.Partial = true
+	if f.Request != nil {
+		request := *f.Request
+		request.Call, request.Kept, request.Summary = nil, nil, ""
+		f.Request = &request
+	}
+	if f.Entry != nil {
+		entry := *f.Entry
+		entry.Text = ""
+		f.Entry = &entry
+	}
+	if f.Todos != nil {
+		todos := *f.Todos
+		todos.Items = []Todo{}
+		f.Todos = &todos
+	}
+	return f
 }

@@ -12,15 +12,6 @@ type List[T any] struct {
 	Next  *string `json:"next"`
 }
 
-// Problem is an error, as RFC 9457 spells it.
-type Problem struct {
-	Title  string           `json:"title"`
-	Status int              `json:"status"`
-	Code   string           `json:"code" doc:"Stable, for programs."`
-	Detail string           `json:"detail" doc:"For people."`
-	Next   *beckon.NextStep `json:"next,omitempty"`
-}
-
 // Refusal is the problem that acting would meet, told beforehand.
 type Refusal struct {
 	Code   string           `json:"code"`

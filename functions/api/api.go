@@ -1,0 +1,38 @@
+// Package api is the function that people and their scripts call.
+package api
+
+import (
+	"cmp"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/beckon/beckon/shared/deployment"
+	"github.com/beckon/beckon/shared/httpapi"
+	"github.com/beckon/beckon/shared/lambdahttp"
+	"github.com/beckon/beckon/shared/service/agents"
+	"github.com/beckon/beckon/shared/service/chat"
+	"github.com/beckon/beckon/shared/service/requests"
+	"github.com/beckon/beckon/shared/service/settle"
+	"github.com/beckon/beckon/shared/wiring"
+)
+
+// New returns the function.
+func New(env deployment.Env) (lambda.Handler, error) {
+	settler, err := wiring.Settler(env)
+	if err = cmp.Or(err, env.Require(deployment.PublicURL, deployment.SocketURL)); err != nil {
+		return nil, err
+	}
+	router := httpapi.NewRouter(env.Getenv(deployment.PublicURL), env.Now, env.Log)
+	routes(router, settler)
+	return lambdahttp.Handler(router), nil
+}
+
+// Describe adds the function's routes with nothing behind them, for the OpenAPI document.
+func Describe(router *httpapi.Router) { routes(router, &settle.Settler{}) }
+
+func routes(router *httpapi.Router, settler *settle.Settler) {
+	agentRoutes(router, agents.Service{Settler: settler})
+	requestRoutes(router, requests.Service{Settler: settler})
+	chatRoutes(router, chat.Service{Settler: settler})
+	socketRoutes(router, settler)
+}

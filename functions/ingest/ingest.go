@@ -1,0 +1,36 @@
+// Package ingest is the function that hooks and SDKs call with a report key.
+package ingest
+
+import (
+	"cmp"
+
+	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/beckon/beckon/shared/deployment"
+	"github.com/beckon/beckon/shared/httpapi"
+	"github.com/beckon/beckon/shared/lambdahttp"
+	"github.com/beckon/beckon/shared/service/requests"
+	"github.com/beckon/beckon/shared/service/settle"
+	"github.com/beckon/beckon/shared/timer"
+	"github.com/beckon/beckon/shared/wiring"
+)
+
+// New returns the function.
+func New(env deployment.Env) (lambda.Handler, error) {
+	settler, err := wiring.Settler(env)
+	if err = cmp.Or(err, env.Require(deployment.PublicURL, deployment.SocketURL, deployment.TimerARN)); err != nil {
+		return nil, err
+	}
+	router := httpapi.NewRouter(env.Getenv(deployment.PublicURL), env.Now, env.Log)
+	routes(router, settler, timer.New(env.AWS, env.Getenv(deployment.TimerARN)).Start)
+	return lambdahttp.Handler(router), nil
+}
+
+// Describe adds the function's routes with nothing behind them, for the OpenAPI document.
+func Describe(router *httpapi.Router) { routes(router, nil, nil) }
+
+func routes(router *httpapi.Router, settler *settle.Settler, startTimer requests.StartTimer) {
+	// Computers are upgraded when their people choose, so a newer one's fields are skipped, not refused.
+	router.AllowUnknownFields()
+	agentRoutes(router, settler, startTimer)
+}

@@ -1,0 +1,144 @@
+// Package access checks who is calling and loads what the gates read. Every use case starts here.
+//
+// A credential carries the ids of the records that check it, so a key is
+// checked in the same batch that reads what the call is about, and a cookie in
+// two. The rules themselves are beckon.Actor.May.
+package access
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/seal"
+	"github.com/beckon/beckon/shared/store"
+)
+
+// Gates is the way in to a deployment's records.
+type Gates struct {
+	DB      *store.DB
+	Keyring *seal.Keyring
+	Now     func() time.Time
+	// AuditFor is how long audit entries are kept.
+	AuditFor time.Duration
+}
+
+// Caller is a credential, not yet checked, and the workspace that it is shown to.
+type Caller struct {
+	Credential  beckon.Credential
+	WorkspaceID string
+}
+
+// Needs says who a use case is for, and what it reads.
+type Needs struct {
+	// Browser admits a signed-in person, and Keys those kinds of key.
+	Browser bool
+	Keys    []beckon.KeyKind
+	// First is read along with the credential's own records, and what Then returns in a second batch.
+	First []store.Addr
+	Then  func(*Scene) []store.Addr
+}
+
+// Whom the use cases are for.
+var (
+	People           = Needs{Browser: true}
+	PeopleAndScripts = Needs{Browser: true, Keys: []beckon.KeyKind{beckon.ActionsKey}}
+	Reporters        = Needs{Keys: []beckon.KeyKind{beckon.ReportKey}}
+)
+
+// Reading returns the needs with more to read in the first batch.
+func (n Needs) Reading(keys ...store.Addr) Needs {
+	n.First = slices.Concat(n.First, keys)
+	return n
+}
+
+// ThenReading returns the needs with more to read in the second batch.
+func (n Needs) ThenReading(then func(*Scene) []store.Addr) Needs {
+	earlier := n.Then
+	if n.Then = then; earlier != nil {
+		n.Then = func(s *Scene) []store.Addr { return append(earlier(s), then(s)...) }
+	}
+	return n
+}
+
+// Visit is a scene entered by a member whose credential has been checked.
+type Visit struct {
+	*Scene
+	Actor    beckon.Actor
+	auditFor time.Duration
+}
+
+// Enter checks the caller and reads what the use case needs. To anyone who isn't a member, the workspace is unknown.
+func (g *Gates) Enter(ctx context.Context, c Caller, n Needs) (*Visit, error) {
+	s, cred := g.Scene(c.WorkspaceID), c.Credential
+	switch {
+	case cred.IsKey() && cred.WorkspaceID != c.WorkspaceID:
+		return nil, beckon.Unknown("workspace")
+	case !cred.IsKey() && !n.Browser:
+		return nil, beckon.Errorf(beckon.Unauthenticated, "key_needed", "This route takes a key, as Authorization: Bearer.")
+	}
+	if err := s.Load(ctx, slices.Concat(n.First, s.CredentialKeys(cred, cred.MemberID), []store.Addr{store.Workspace(s.ID)})...); err != nil {
+		return nil, err
+	}
+	memberID, err := s.memberOf(cred)
+	if err != nil {
+		return nil, err
+	}
+	second := []store.Addr{store.Member(s.ID, memberID)}
+	if n.Then != nil {
+		second = append(second, n.Then(s)...)
+	}
+	if err := s.Load(ctx, second...); err != nil {
+		return nil, err
+	}
+	actor, err := s.Actor(cred)
+	switch {
+	case err != nil:
+		return nil, err
+	case actor.Key != nil && !slices.Contains(n.Keys, actor.Key.Kind):
+		return nil, beckon.WrongKey(actor.Key.Kind)
+	}
+	return &Visit{s, actor, g.AuditFor}, g.noteUse(ctx, s, actor.Key)
+}
+
+// keyUseStep is how finely a key's last use is kept: any finer would be a write with every call.
+const keyUseStep = time.Hour
+
+func (g *Gates) noteUse(ctx context.Context, s *Scene, key *beckon.Key) error {
+	if key == nil || s.Now.Sub(key.UsedAt) < keyUseStep {
+		return nil
+	}
+	key.UsedAt = s.Now
+	store.APIKey(s.ID, key.ID).Put(s.Unit, key)
+	if err := s.Commit(ctx); !errors.Is(err, store.ErrConflict) {
+		return err
+	}
+	// Another call noted it, or the key was revoked: reading again tells which.
+	u := g.DB.Begin()
+	again, err := store.APIKey(s.ID, key.ID).Get(ctx, u)
+	if err == nil && again == nil {
+		return beckon.ErrBadKey
+	}
+	return err
+}
+
+// Audit stages an entry for what the actor is doing, to be committed with the action itself. The caller fills in the rest.
+func (v *Visit) Audit(action string) *beckon.AuditEntry {
+	a := v.Actor
+	entry := &beckon.AuditEntry{
+		ID: beckon.NewID(), At: v.Now, Action: action, KeptUntil: v.Now.Add(v.auditFor),
+		MemberID: a.ID, Member: a.Called(), Email: a.Email, Via: a.Via,
+	}
+	if a.Key != nil {
+		entry.KeyID, entry.Key = a.Key.ID, a.Key.Name
+	}
+	store.Audit(v.ID, entry).Put(v.Unit, entry)
+	return entry
+}
+
+// May reports why the actor can't do this to the target now, or nil if they can.
+func (v *Visit) May(action beckon.Action, t beckon.Target) error {
+	return v.Actor.May(action, t, v.Now)
+}
