@@ -3,6 +3,7 @@
 package adapter
 
 import (
+	"github.com/beckon/beckon/clients/cli/install"
 	"github.com/beckon/beckon/clients/cli/process"
 	"github.com/beckon/beckon/clients/cli/project"
 	"github.com/beckon/beckon/shared/beckon"
@@ -11,8 +12,7 @@ import (
 
 // Adapter is one kind of agent.
 type Adapter interface {
-	// Kind is its name in `beckon hook NAME`, and on the server.
-	Kind() string
+	install.Agent
 	// Parse reads one hook's input and extra arguments. What it doesn't know is an Event with no Type.
 	// An error is logged, so it must not quote the input.
 	Parse(input []byte, args []string, getenv func(string) string) (Event, error)

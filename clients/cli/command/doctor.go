@@ -7,10 +7,13 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/beckon/beckon/clients/cli/config"
+	"github.com/beckon/beckon/clients/cli/hooklog"
 	sdk "github.com/beckon/beckon/clients/sdk/go"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -30,6 +33,7 @@ func doctorCommand() *cobra.Command {
 			d.checkSettings()
 			d.checkHooks()
 			in := d.checkServer(cmd.Context())
+			d.showLog(time.Now())
 			if d.faults > 0 {
 				d.say("\n%d to fix.", d.faults)
 				return errReported
@@ -171,4 +175,26 @@ func (d *doctor) dial(ctx context.Context, socketURL string) error {
 		return err
 	}
 	return conn.CloseNow()
+}
+
+// showLog quotes what hooks have met lately. That may be over, so it isn't counted as a fault.
+func (d *doctor) showLog(now time.Time) {
+	const part, mostLines = "log", 5
+	path := hooklog.Path(d.config.Dir)
+	text, _ := os.ReadFile(path) // There is no log until something goes wrong.
+	var recent []string
+	for line := range strings.Lines(string(text)) {
+		stamp, _, _ := strings.Cut(line, " ")
+		if at, err := time.Parse(time.RFC3339, stamp); err == nil && now.Sub(at) < 24*time.Hour {
+			recent = append(recent, strings.TrimSpace(line))
+		}
+	}
+	if len(recent) == 0 {
+		d.ok(part, "The hooks met no trouble in the last day.")
+		return
+	}
+	d.note(part, "The latest in %s:", path)
+	for _, line := range recent[max(0, len(recent)-mostLines):] {
+		d.line("", "", "%s", line)
+	}
 }

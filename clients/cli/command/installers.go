@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/beckon/beckon/clients/cli/adapter/claudecode"
+	"github.com/beckon/beckon/clients/cli/adapter/registry"
 	"github.com/beckon/beckon/clients/cli/install"
 )
 
-func installers() []install.Agent {
-	return []install.Agent{
-		claudecode.Installer{},
+func installers() (agents []install.Agent) {
+	for _, adapter := range registry.All() {
+		agents = append(agents, adapter)
 	}
+	return agents
 }
 
 func installerKinds() string {

@@ -2,12 +2,14 @@ package command
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/beckon/beckon/clients/cli/config"
 	"github.com/beckon/beckon/clients/cli/install"
+	"github.com/beckon/beckon/clients/cli/run"
 	"github.com/beckon/beckon/shared/beckon"
 )
 
@@ -77,7 +79,7 @@ func (c *computer) forget(ctx context.Context) error {
 	if target, err := os.Readlink(c.config.File()); err == nil {
 		c.say("%s is a link, and %s stays.", c.config.File(), target)
 	}
-	if err := c.config.Erase(); err != nil {
+	if err := errors.Join(c.config.Erase(), run.RemoveAll()); err != nil {
 		return err
 	}
 	_ = os.Remove(c.config.Dir) // It stays if it holds something of the person's.

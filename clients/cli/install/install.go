@@ -9,7 +9,7 @@ import (
 
 // Agent is the installing half of an adapter.
 type Agent interface {
-	// Kind is the agent's name in commands and on the wire, and Name is what people call it.
+	// Kind is its name in `beckon hook NAME` and on the server, and Name is what people call it.
 	Kind() string
 	Name() string
 	// Found reports whether the agent seems to be in use on this computer.

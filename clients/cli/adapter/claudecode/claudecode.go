@@ -22,9 +22,7 @@ const (
 )
 
 // Adapter translates Claude Code's hook events.
-type Adapter struct{}
-
-func (Adapter) Kind() string { return kind }
+type Adapter struct{ Installer }
 
 // payload is what Beckon reads of a hook's input.
 type payload struct {

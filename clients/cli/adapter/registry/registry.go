@@ -12,6 +12,9 @@ var adapters = []adapter.Adapter{
 	claudecode.Adapter{},
 }
 
+// All returns every adapter.
+func All() []adapter.Adapter { return adapters }
+
 // Find returns the adapter for a kind of agent.
 func Find(kind string) (adapter.Adapter, error) {
 	for _, a := range adapters {
