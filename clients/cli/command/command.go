@@ -16,7 +16,9 @@ func all() []*cobra.Command {
 		doctorCommand(),
 		remoteCommand(),
 		uninstallCommand(),
+		channelCommand(),
 		versionCommand(),
+		hookTopic(),
 	}
 }
 

@@ -3,6 +3,7 @@ package install_test
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -280,5 +281,28 @@ func TestLinksAreFollowedAndKept(t *testing.T) {
 		if _, err := os.Stat(target.path); (err != nil) != dangling {
 			t.Errorf("dangling was %v, and now: %v", dangling, err)
 		}
+	}
+}
+
+func TestAnySpacingAndCommentsSurviveInstallAndUninstall(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	gaps := []string{"", "", " ", "\n", "\r\n\t", " \n\n  ", "// a, ]\n", " // b \r\n  ", "/* c, // } */"}
+	shapes := []string{
+		`{ }`, `{ "a" : 1 }`, `{ "a" : "//" , }`, `{ "hooks" : { } , "a" : 1 }`,
+		`{ "hooks" : { "Stop" : [ ] , } }`, `{ "hooks" : { "Stop" : [ 1 , 2 ] , "Start" : [ { } , ] } }`,
+	}
+	s := settingsWith(t, "")
+	for range 200 {
+		text := ""
+		for token := range strings.FieldsSeq(shapes[random.IntN(len(shapes))]) {
+			text += gaps[random.IntN(len(gaps))] + token
+		}
+		s.write(text)
+		s.install(binary)
+		if !reflect.DeepEqual(decode(t, s.text()), withHooks(t, text)) {
+			t.Errorf("%q became %q", text, s.text())
+		}
+		s.uninstall()
+		s.want(text)
 	}
 }

@@ -46,13 +46,30 @@ func (f *File) Append(list Path, item any) error {
 	last := siblings[len(siblings)-1]
 	valueEnd := last.value.EndOffset
 	l := f.layoutAt(last.head.StartOffset)
-	if !strings.ContainsAny(string(last.head.BeforeExtra), "\r\n") && !strings.Contains(f.text[valueEnd:end], "//") {
+	if !strings.ContainsAny(string(last.head.BeforeExtra), "\r\n") && !endsInLineComment(f.text[valueEnd:end]) {
 		l = layout{}
 	}
 	if hasTrailingComma := last.value.AfterExtra != nil; hasTrailingComma {
 		return f.setText(f.text[:end] + l.lineStart() + entry(l) + "," + f.text[end:])
 	}
 	return f.setText(f.text[:valueEnd] + "," + f.text[valueEnd:end] + l.lineStart() + entry(l) + f.text[end:])
+}
+
+// endsInLineComment looks at what lies between two values, less its last whitespace.
+func endsInLineComment(gap string) bool {
+	for gap = strings.TrimRight(gap, whitespace); ; {
+		_, comment, found := strings.Cut(gap, "/")
+		if !found {
+			return false
+		}
+		closer := "\n"
+		if comment[0] == '*' {
+			closer = "*/"
+		}
+		if _, gap, found = strings.Cut(comment[1:], closer); !found {
+			return true
+		}
+	}
 }
 
 func wrap(kind hujson.Kind, name string, item any) any {
@@ -87,7 +104,7 @@ func (f *File) Remove(at Path) error {
 		before = before[:comma(siblings[i-1])] + before[comma(siblings[i-1])+1:]
 	}
 	// A line comment keeps the line break that ends it, unless another follows.
-	if rest := strings.TrimLeft(after, " \t\r"); !strings.Contains(string(gone.head.BeforeExtra), "//") || strings.HasPrefix(rest, "\n") {
+	if rest := strings.TrimLeft(after, " \t\r"); !endsInLineComment(string(gone.head.BeforeExtra)) || strings.HasPrefix(rest, "\n") {
 		before = strings.TrimRight(before, whitespace)
 	}
 	if err := f.setText(before + after); err != nil || len(siblings) > 1 {
