@@ -9,6 +9,7 @@ import (
 	"github.com/beckon/beckon/shared/deployment"
 	"github.com/beckon/beckon/shared/httpapi"
 	"github.com/beckon/beckon/shared/lambdahttp"
+	"github.com/beckon/beckon/shared/ratelimit"
 	"github.com/beckon/beckon/shared/service/agents"
 	"github.com/beckon/beckon/shared/service/chat"
 	"github.com/beckon/beckon/shared/service/requests"
@@ -23,14 +24,18 @@ func New(env deployment.Env) (lambda.Handler, error) {
 		return nil, err
 	}
 	router := httpapi.NewRouter(env.Getenv(deployment.PublicURL), env.Now, env.Log)
-	routes(router, settler)
+	router.Admit = ratelimit.New(settler.Gates).Admit
+	routes(router, env, settler)
 	return lambdahttp.Handler(router), nil
 }
 
 // Describe adds the function's routes with nothing behind them, for the OpenAPI document.
-func Describe(router *httpapi.Router) { routes(router, &settle.Settler{}) }
+func Describe(router *httpapi.Router) {
+	routes(router, deployment.Env{Getenv: func(string) string { return "" }}, &settle.Settler{})
+}
 
-func routes(router *httpapi.Router, settler *settle.Settler) {
+func routes(router *httpapi.Router, env deployment.Env, settler *settle.Settler) {
+	teamRoutes(router, env, settler)
 	agentRoutes(router, agents.Service{Settler: settler})
 	requestRoutes(router, requests.Service{Settler: settler})
 	chatRoutes(router, chat.Service{Settler: settler})

@@ -9,6 +9,8 @@ import (
 	"github.com/beckon/beckon/shared/deployment"
 	"github.com/beckon/beckon/shared/httpapi"
 	"github.com/beckon/beckon/shared/lambdahttp"
+	"github.com/beckon/beckon/shared/ratelimit"
+	"github.com/beckon/beckon/shared/service/computers"
 	"github.com/beckon/beckon/shared/service/requests"
 	"github.com/beckon/beckon/shared/service/settle"
 	"github.com/beckon/beckon/shared/timer"
@@ -22,15 +24,17 @@ func New(env deployment.Env) (lambda.Handler, error) {
 		return nil, err
 	}
 	router := httpapi.NewRouter(env.Getenv(deployment.PublicURL), env.Now, env.Log)
-	routes(router, settler, timer.New(env.AWS, env.Getenv(deployment.TimerARN)).Start)
+	router.Admit = ratelimit.New(settler.Gates).Admit
+	routes(router, settler, env.Getenv(deployment.PublicURL), timer.New(env.AWS, env.Getenv(deployment.TimerARN)).Start)
 	return lambdahttp.Handler(router), nil
 }
 
 // Describe adds the function's routes with nothing behind them, for the OpenAPI document.
-func Describe(router *httpapi.Router) { routes(router, nil, nil) }
+func Describe(router *httpapi.Router) { routes(router, nil, "", nil) }
 
-func routes(router *httpapi.Router, settler *settle.Settler, startTimer requests.StartTimer) {
+func routes(router *httpapi.Router, settler *settle.Settler, publicURL string, startTimer requests.StartTimer) {
 	// Computers are upgraded when their people choose, so a newer one's fields are skipped, not refused.
 	router.AllowUnknownFields()
 	agentRoutes(router, settler, startTimer)
+	checkRoute(router, computers.Service{Settler: settler, PublicURL: publicURL})
 }

@@ -24,8 +24,9 @@ type Socket struct {
 	WorkspaceID string    `json:"workspace"`
 	OpenedAt    time.Time `json:"opened_at"`
 
-	// AgentID is set for an agent.
+	// AgentID is set for an agent, and KeyID is the key that it listens with.
 	AgentID string `json:"agent,omitempty"`
+	KeyID   string `json:"key,omitempty"`
 
 	// A tab keeps the credential that opened it, which is checked again before every push.
 	MemberID   string     `json:"member,omitempty"`

@@ -13,13 +13,12 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/deployment"
+	"github.com/beckon/beckon/shared/secrets"
 )
 
 // CallbackPath is where the issuer sends the browser back.
@@ -45,9 +44,7 @@ type Client struct {
 }
 
 // New returns the client that the environment describes.
-func New(env deployment.Env) (*Client, error) {
-	return &Client{env: env}, env.Require(deployment.OIDCIssuer, deployment.OIDCClientID, deployment.PublicURL)
-}
+func New(env deployment.Env) *Client { return &Client{env: env} }
 
 // Begin returns the issuer's page for this attempt.
 func (c *Client) Begin(ctx context.Context, attempt Attempt, loginHint string) (string, error) {
@@ -95,6 +92,9 @@ func (c *Client) discover(ctx context.Context) (*oidc.Provider, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.provider == nil {
+		if err := c.env.Require(deployment.OIDCIssuer, deployment.OIDCClientID); err != nil {
+			return nil, err
+		}
 		provider, err := oidc.NewProvider(oidc.ClientContext(ctx, c.env.HTTP), c.env.Getenv(deployment.OIDCIssuer))
 		if err != nil {
 			return nil, errors.Join(ErrUnreachable, err)
@@ -119,11 +119,11 @@ func (c *Client) redeem(ctx context.Context, provider *oidc.Provider, attempt At
 	if arn := c.env.Getenv(deployment.OIDCSecretARN); arn == "" {
 		config.Endpoint.AuthStyle = oauth2.AuthStyleInParams
 	} else {
-		secret, err := secretsmanager.NewFromConfig(c.env.AWS).GetSecretValue(ctx, &secretsmanager.GetSecretValueInput{SecretId: &arn})
+		secret, err := secrets.Reader(c.env.AWS, arn)(ctx, false)
 		if err != nil {
 			return nil, fmt.Errorf("reading the OIDC client's secret: %w", err)
 		}
-		config.ClientSecret = strings.TrimSpace(aws.ToString(secret.SecretString))
+		config.ClientSecret = strings.TrimSpace(secret)
 	}
 	tokens, err := config.Exchange(ctx, code, oauth2.VerifierOption(attempt.Verifier))
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refusal.ErrorCode != "" {

@@ -56,7 +56,8 @@ func (i *issuer) RoundTrip(r *http.Request) (*http.Response, error) {
 	w.Header().Set("Content-Type", "application/json")
 	status, body := i.answer(r)
 	w.WriteHeader(status)
-	return w.Result(), json.NewEncoder(w).Encode(body)
+	err := json.NewEncoder(w).Encode(body)
+	return w.Result(), err
 }
 
 func (i *issuer) answer(r *http.Request) (int, any) {
@@ -92,13 +93,10 @@ func (i *issuer) signIn(t *testing.T) (beckon.Identity, error) {
 	variables := map[string]string{deployment.OIDCIssuer: i.url, deployment.OIDCClientID: "client", deployment.PublicURL: "https://beckon.test"}
 	maps.Copy(variables, i.variables)
 	web := &http.Client{Transport: i}
-	client, err := signin.New(deployment.Env{
+	client := signin.New(deployment.Env{
 		Getenv: func(name string) string { return variables[name] }, Now: func() time.Time { return now }, HTTP: web,
 		AWS: aws.Config{Region: "us-east-1", BaseEndpoint: aws.String("http://127.0.0.1"), HTTPClient: web},
 	})
-	if err != nil {
-		t.Fatal(err)
-	}
 	attempt := signin.NewAttempt("/", "", false)
 	page, err := client.Begin(t.Context(), attempt, "")
 	if err != nil {
@@ -149,7 +147,7 @@ func TestEachIssuersTokenIsUnderstood(t *testing.T) {
 		"Entra":          {issuer{url: entra, token: entraToken, userInfo: object{"sub": "subject"}}, with(beckon.Identity{Email: "maya@acme.test"}, "Maya Lin", "93e8f556")},
 		"Entra, trusted": {issuer{url: entra, variables: trust, token: entraToken, userInfo: object{"sub": "subject"}}, with(verified, "Maya Lin", "93e8f556")},
 		"Entra, with too many groups to list": {issuer{
-			url: entra, userInfo: object{"sub": "subject"}, token: object{"email": "maya@acme.test", "_claim_names": object{"groups": "src1"}},
+			url: entra, userInfo: object{"sub": "subject"}, token: object{"email": "maya@acme.test", "_claim_names": object{"groups": "src1"}, "_claim_sources": object{"src1": object{"endpoint": "https://graph.test/getMemberObjects"}}},
 		}, beckon.Identity{Email: "maya@acme.test"}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -82,7 +82,7 @@ func (s Service) OpenListener(ctx context.Context, connectionID string, caller a
 		if err != nil {
 			return err
 		}
-		listener := &beckon.Socket{ID: connectionID, WorkspaceID: v.ID, OpenedAt: v.Now, AgentID: access.Locate(caller, who).Agent}
+		listener := &beckon.Socket{ID: connectionID, WorkspaceID: v.ID, OpenedAt: v.Now, AgentID: access.Locate(caller, who).Agent, KeyID: v.Actor.Key.ID, MemberID: v.Actor.ID}
 		store.Socket(connectionID).Overwrite(v.Unit, listener)
 		store.Subscription(listener).Overwrite(v.Unit, listener)
 		return v.Commit(ctx)
