@@ -23,6 +23,9 @@ import (
 // claimTimeout is short because the agent waits meanwhile. A claim that times out is made again when the courier next hears from the server.
 const claimTimeout = 3 * time.Second
 
+// ErrUnheard is returned for messages that were sent by a route that may drop them in silence.
+var ErrUnheard = errors.New("sent, and not yet known to have arrived")
+
 // Admits reports whether this computer's setting lets that person act, and whether they are the runner.
 // It goes by the member in the computer's own key, and not by the server's word.
 func Admits(c config.Config, by protocol.Sender) (admitted, own bool) {
@@ -52,7 +55,7 @@ func Stop(folder run.Folder, state run.State, give func(text string) error) (giv
 }
 
 // WhenIdle returns once it has given messages to the agent between turns, or when the agent or the context ends.
-// It holds them back while the terminal is busy with a dialog.
+// It leaves them waiting for as long as held says so.
 func WhenIdle(ctx context.Context, folder run.Folder, agent process.ID, held func() bool, give func(text string) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -61,7 +64,8 @@ func WhenIdle(ctx context.Context, folder run.Folder, agent process.ID, held fun
 		if errors.Is(err, run.ErrGone) || (err == nil && (state.Ended || state.Process != agent)) || !agent.Running() {
 			return nil
 		}
-		if status := state.Status().State; (status != beckon.Idle && status != beckon.Failed) || held() {
+		status := state.Status().State
+		if !state.Mail.Waits(beckon.EntryMessage) || (status != beckon.Idle && status != beckon.Failed) || held() {
 			continue
 		}
 		given, err := Messages(folder, state, give)
@@ -93,8 +97,10 @@ func hand(folder run.Folder, state run.State, kind beckon.EntryKind, give func([
 	if err != nil || len(items) == 0 {
 		return false, errors.Join(claimErr, err)
 	}
-	giveErr := give(items)
-	return true, errors.Join(giveErr, folder.Update(func(s *run.State) { confirm(s, kind, giveErr) }), folder.CallCourier())
+	// Giving is under the folder's lock, so the events that it causes are recorded after it.
+	var giveErr error
+	err = folder.Update(func(s *run.State) { giveErr = confirm(s, kind, give(items)) })
+	return true, errors.Join(giveErr, err, folder.CallCourier())
 }
 
 func claim(state run.State, kind beckon.EntryKind) ([]protocol.Delivery, error) {
@@ -117,24 +123,29 @@ func sort(s *run.State, claimed []protocol.Delivery, wanted bool) (items []proto
 	settle(s, beckon.Unconfirmed)
 	c := config.Load()
 	for _, item := range claimed {
-		admitted, own := Admits(c, item.By)
-		switch {
-		case slices.Contains(s.Mail.Handed, item.ID):
-		case !admitted || !wanted:
-			receipt(s, item.ID, beckon.Cancelled)
-		default:
+		if slices.Contains(s.Mail.Handed, item.ID) {
+			continue
+		}
+		s.Mail.Handed = append(s.Mail.Handed, item.ID)
+		if admitted, own := Admits(c, item.By); admitted && wanted {
 			item.By.Own = own
 			items, s.Mail.Handing = append(items, item), append(s.Mail.Handing, item.ID)
+		} else {
+			s.Receipt(beckon.Cancelled, item.ID)
 		}
 	}
+	s.Mail.Handed = s.Mail.Handed[max(0, len(s.Mail.Handed)-2*beckon.MaxWaitingMessages):]
 	return items
 }
 
-func confirm(s *run.State, kind beckon.EntryKind, giveErr error) {
+func confirm(s *run.State, kind beckon.EntryKind, giveErr error) error {
 	switch {
+	case errors.Is(giveErr, ErrUnheard):
+		s.Mail.Unheard, s.Mail.Handing = append(s.Mail.Unheard, s.Mail.Handing...), nil
+		return nil
 	case giveErr != nil:
 		settle(s, beckon.Unconfirmed)
-		return
+		return giveErr
 	case kind == beckon.EntryStop:
 		// No event follows a turn that a hook ended.
 		s.EndTurn(beckon.Idle)
@@ -142,17 +153,10 @@ func confirm(s *run.State, kind beckon.EntryKind, giveErr error) {
 		s.Activity = beckon.Working
 	}
 	settle(s, beckon.Handed)
+	return nil
 }
 
 func settle(s *run.State, how beckon.MessageState) {
-	for _, id := range s.Mail.Handing {
-		receipt(s, id, how)
-	}
+	s.Receipt(how, s.Mail.Handing...)
 	s.Mail.Handing = nil
-}
-
-func receipt(s *run.State, id string, how beckon.MessageState) {
-	s.Queue(protocol.Event{Type: protocol.EventReceipt, Message: id, Receipt: how})
-	handed := append(slices.Clone(s.Mail.Handed), id)
-	s.Mail.Handed = handed[max(0, len(handed)-2*beckon.MaxWaitingMessages):]
 }

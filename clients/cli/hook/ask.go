@@ -39,6 +39,8 @@ type asking struct {
 	socketURL string
 	raised    bool
 	watch     watch
+	// bannerUp says that the terminal has been told why it shows no prompt.
+	bannerUp bool
 }
 
 func (h *hook) ask() error {
@@ -142,6 +144,9 @@ func (a *asking) await(ctx context.Context) (protocol.Progress, error) {
 	}
 	progress, err := a.client.Await(ctx, wait)
 	cancel(nil)
+	if a.bannerUp {
+		a.agent.Banner("")
+	}
 	if reason := <-looked; reason != nil {
 		err = reason
 	}
@@ -165,7 +170,7 @@ func (a *asking) done(progress protocol.Progress) bool {
 	}
 	switch progress.State {
 	case beckon.Open:
-		return a.ask.HidesPrompt && !progress.RunnerElsewhere && !a.terminalIdle()
+		return a.ask.HidesPrompt && !a.hold(progress)
 	case beckon.Expired:
 		return progress.Again || !a.ask.Lingers || a.terminal() != adapter.Prompting
 	}

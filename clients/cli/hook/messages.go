@@ -45,5 +45,6 @@ func (h *hook) listen() error {
 		return nil
 	}
 	defer release()
-	return handover.WhenIdle(context.Background(), h.folder, h.agent, func() bool { return h.terminal() == adapter.Prompting }, h.say)
+	held := func() bool { return h.folder.Taken(run.Channel) || h.terminal() == adapter.Prompting }
+	return handover.WhenIdle(context.Background(), h.folder, h.agent, held, h.say)
 }

@@ -39,10 +39,12 @@ func (h *hook) record(s *run.State) {
 		s.End()
 	case adapter.Instructed:
 		s.EndTurn(beckon.Working)
+		s.Acknowledge(beckon.Unconfirmed)
 		h.relocate(s)
 		h.note(s, beckon.NoteInstruction, "")
 		h.recordWork(s)
 	case adapter.Woken:
+		s.Acknowledge(beckon.Handed)
 		s.Activity = beckon.Working
 	case adapter.Calling, adapter.Called, adapter.Settled:
 		h.recordCalls(s)

@@ -57,6 +57,18 @@ func (a *asking) terminalIdle() bool {
 	return a.event.PID > 0 && !typed.IsZero() && time.Since(typed) >= beckon.UsingApp
 }
 
+// hold reports whether to go on holding a hidden prompt, and if so says that in the terminal.
+func (a *asking) hold(progress protocol.Progress) bool {
+	if !progress.RunnerElsewhere && !a.terminalIdle() {
+		return false
+	}
+	// The agent shows nothing that a hook prints until the hook returns.
+	if a.bannerUp = a.event.PID > 0; a.bannerUp {
+		a.agent.Banner(" Beckon is waiting for an answer in the app. Type here to answer here. ")
+	}
+	return true
+}
+
 // keepLooking watches for what ends a wait on this computer, and returns it, or nil once the context ends.
 func (a *asking) keepLooking(ctx context.Context) error {
 	id, hidden, typed := a.ask.ID, a.ask.HidesPrompt, a.agent.LastInput()

@@ -37,5 +37,8 @@ func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }
 
+// Banner does nothing, since a hook has no console.
+func (ID) Banner(string) {}
+
 // LastInput returns zero, since Windows keeps no such time for a console.
 func (ID) LastInput() time.Time { return time.Time{} }

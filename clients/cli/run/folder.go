@@ -183,6 +183,8 @@ const (
 	Courier Role = "courier"
 	// Waker waits for a message with which to wake an idle agent.
 	Waker Role = "waker"
+	// Channel does so in its place, by another route.
+	Channel Role = "channel"
 	// Messenger claims messages and hands them over.
 	Messenger Role = "messenger"
 )
@@ -202,13 +204,20 @@ func (f Folder) Take(role Role, wait time.Duration) (release func()) {
 	return func() { _ = lock.Close() }
 }
 
+// Taken reports whether some process has the role.
+func (f Folder) Taken(role Role) bool {
+	release := f.Take(role, 0)
+	if release != nil {
+		release()
+	}
+	return release == nil
+}
+
 // CallCourier starts the agent's courier unless it is running.
 func (f Folder) CallCourier() error {
-	release := f.Take(Courier, 0)
-	if release == nil {
+	if f.Taken(Courier) {
 		return nil
 	}
-	release()
 	// It works from the root so that it keeps no folder in use.
 	return process.Detach(string(filepath.Separator), string(Courier), f.ID)
 }

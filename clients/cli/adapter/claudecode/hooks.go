@@ -7,6 +7,8 @@ type Hook struct {
 	TimeoutSeconds int
 	// AsyncRewake runs the hook in the background, and wakes the session if it exits with 2.
 	AsyncRewake bool
+	// RewakeMessage and RewakeSummary replace the words "hook error", for the model and for the terminal.
+	RewakeMessage, RewakeSummary string
 }
 
 const (
@@ -31,7 +33,10 @@ func Hooks() []Hook {
 	}
 	// A turn that is interrupted ends with no event, so a waiter must be in place from its start.
 	for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop"} {
-		hooks = append(hooks, Hook{Event: event, Args: []string{"hook", kind, wakeFlag}, TimeoutSeconds: wakeSeconds, AsyncRewake: true})
+		hooks = append(hooks, Hook{
+			Event: event, Args: []string{"hook", kind, wakeFlag}, TimeoutSeconds: wakeSeconds,
+			AsyncRewake: true, RewakeMessage: "From Beckon:", RewakeSummary: "Message from Beckon",
+		})
 	}
 	return hooks
 }

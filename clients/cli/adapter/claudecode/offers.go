@@ -97,7 +97,7 @@ func (r request) exactRule(place project.Place) []rule {
 	input := fieldsOf(r.Input)
 	switch r.Tool {
 	case "Bash", "PowerShell":
-		if command := strings.TrimSpace(take[string](input, "command")); command != "" && !strings.ContainsAny(command, "*\\()\n") {
+		if command := strings.TrimSpace(take[string](input, "command")); command != "" && !strings.ContainsAny(command, "*\n") {
 			return []rule{{r.Tool, command}}
 		}
 	case "Read", "Write", "Edit", "MultiEdit":

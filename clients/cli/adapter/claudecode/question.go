@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/beckon/beckon/shared/protocol"
@@ -35,28 +34,42 @@ func questionsIn(raw json.RawMessage) []protocol.Question {
 func answered(input map[string]json.RawMessage, picks []protocol.Picks) map[string]json.RawMessage {
 	answers, annotations := object{}, object{}
 	for i, q := range questionsIn(input["questions"]) {
-		var parts []string
-		for _, pick := range slices.Sorted(slices.Values(picks[i].Picks)) {
-			parts = append(parts, q.Options[pick].Label)
-			if preview := q.Options[pick].Preview; preview != "" && !q.Multiple {
-				annotations[q.Text] = object{"preview": preview}
+		text := strings.TrimSpace(picks[i].Text)
+		switch {
+		case q.Multiple:
+			answers[q.Text] = list(q.Options, picks[i].Picks, text)
+		case len(picks[i].Picks) == 0:
+			answers[q.Text] = text
+		default:
+			option := q.Options[picks[i].Picks[0]]
+			answers[q.Text] = option.Label
+			if option.Preview != "" || text != "" {
+				annotations[q.Text] = annotation{option.Preview, text}
 			}
 		}
-		if text := strings.TrimSpace(picks[i].Text); text != "" {
-			parts = append(parts, text)
-		}
-		for j, part := range parts {
-			if (q.Multiple || len(parts) > 1) && (strings.Contains(part, ", ") || strings.Contains(part, `"`)) {
-				parts[j] = string(encode(part))
-			}
-		}
-		answers[q.Text] = strings.Join(parts, ", ")
 	}
-	input["answers"] = encode(answers)
-	// The model could have filled these in itself, and they would be read as the person's.
-	delete(input, "annotations")
-	if len(annotations) > 0 {
-		input["annotations"] = encode(annotations)
-	}
+	// Both are replaced: the model could have filled them in itself, and they would be read as the person's.
+	input["answers"], input["annotations"] = encode(answers), encode(annotations)
 	return input
+}
+
+type annotation struct {
+	Preview string `json:"preview,omitempty"`
+	Notes   string `json:"notes,omitempty"`
+}
+
+func list(options []protocol.Option, picks []int, text string) string {
+	var items []string
+	for _, pick := range picks {
+		items = append(items, options[pick].Label)
+	}
+	if text != "" {
+		items = append(items, text)
+	}
+	for i, item := range items {
+		if strings.Contains(item, ", ") || strings.Contains(item, `"`) {
+			items[i] = string(encode(item))
+		}
+	}
+	return strings.Join(items, ", ")
 }
