@@ -30,10 +30,12 @@ func main() {
 func document() ([]byte, error) {
 	router := httpapi.NewRouter("", time.Now, slog.Default())
 	api.Describe(router)
-	for _, frame := range []reflect.Type{reflect.TypeFor[protocol.Subscribe](), reflect.TypeFor[protocol.Frame]()} {
-		router.API.OpenAPI().Components.Schemas.Schema(frame, true, "")
-	}
+	doc := router.API.OpenAPI()
+	doc.Extensions = map[string]any{"x-socket": map[string]any{
+		"sends":    doc.Components.Schemas.Schema(reflect.TypeFor[protocol.Subscribe](), true, ""),
+		"receives": doc.Components.Schemas.Schema(reflect.TypeFor[protocol.Frame](), true, ""),
+	}}
 	ingest.Describe(router)
-	text, err := json.MarshalIndent(router.API.OpenAPI(), "", "  ")
+	text, err := json.MarshalIndent(doc, "", "  ")
 	return append(text, '\n'), err
 }
