@@ -36,13 +36,17 @@ type Grant struct {
 	KeyID    string  `json:"key,omitempty"`
 	// Since is the sign-in that was relied on. A later one doesn't renew the grant.
 	Since time.Time `json:"since"`
+	// Owner and Keeper say which gates didn't bear on the member then. Becoming either later doesn't undo a gate's having shut.
+	Owner  bool `json:"owner,omitempty"`
+	Keeper bool `json:"keeper,omitempty"`
 	// Shuttings is how often the gates that bear on this member had shut.
 	Shuttings int `json:"shuttings,omitempty"`
 }
 
 // Grant returns the actor's right over the target, as it stands.
 func (a Actor) Grant(t Target) Grant {
-	g := Grant{MemberID: a.ID, Name: a.Called(), Via: a.Via, Since: a.Since, Shuttings: a.shuttings(t)}
+	g := Grant{MemberID: a.ID, Name: a.Called(), Via: a.Via, Since: a.Since, Owner: a.Role == Owner, Keeper: a.ID == t.Workspace.KeeperID}
+	g.Shuttings = g.shuttings(a.Member, t)
 	if a.Key != nil {
 		g.KeyID = a.Key.ID
 	}
@@ -55,20 +59,19 @@ func (g Grant) Holds(action Action, member *Member, key *Key, t Target, now time
 		return false
 	}
 	a := Actor{Member: member, Via: g.Via, Key: key, Since: g.Since}
-	return a.May(action, t, now) == nil && a.shuttings(t) == g.Shuttings
+	return a.May(action, t, now) == nil && g.shuttings(member, t) == g.Shuttings
 }
 
 // shuttings adds up the epochs of the gates that could shut this actor out. Epochs only rise, so an equal sum means that none did.
-// The member's own epoch is weighted so that a demotion, which changes which gates count, can't be cancelled out.
-func (a Actor) shuttings(t Target) int {
-	n := a.Epoch << 20
-	if a.ID != t.Workspace.KeeperID {
+func (g Grant) shuttings(m *Member, t Target) int {
+	n := m.Epoch
+	if !g.Keeper {
 		n += t.Workspace.LockdownEpoch
 	}
-	if a.Role != Owner {
+	if !g.Owner {
 		n += t.Workspace.ApproversEpoch + t.Project.Epoch
 	}
-	if a.ID != t.Agent.RunnerID && t.Computer != nil {
+	if m.ID != t.Agent.RunnerID && t.Computer != nil {
 		n += t.Computer.TeamEpoch + t.Agent.TeamEpoch
 	}
 	return n
