@@ -1,0 +1,65 @@
+package localstack
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/beckon/beckon/infra/plan"
+	"github.com/beckon/beckon/localstack/emulator"
+	"github.com/beckon/beckon/localstack/issuer"
+	"github.com/beckon/beckon/localstack/tap"
+	"github.com/beckon/beckon/shared/deployment"
+)
+
+// Env is what the named function is told and allowed: the variables and grants that the plan lists for it, and no others.
+func (s *Stack) Env(name string) deployment.Env {
+	planned := plan.Functions[slices.IndexFunc(plan.Functions, func(f plan.Function) bool { return f.Name == name })]
+	env := deployment.Env{
+		AWS:  emulator.Config(s.config.AWSEndpoint),
+		HTTP: &http.Client{Transport: s.internet()},
+		Now:  s.Clock.Now,
+		Log:  s.config.Log.With("function", name),
+		Getenv: func(variable string) string {
+			if !slices.Contains(planned.Variables, variable) {
+				return ""
+			}
+			return s.variables[variable]
+		},
+	}
+	standIns := map[string]http.Handler{"states": s.timers, "execute-api": http.HandlerFunc(s.gateway.ServeConnections)}
+	env.AWS.HTTPClient = &http.Client{Transport: s.withRole(name, env, s.Tap.Transport(name, standIns, emulator.Transport))}
+	return env
+}
+
+// withRole refuses the calls that IAM would refuse, which no emulator does.
+func (s *Stack) withRole(name string, env deployment.Env, next http.RoundTripper) http.RoundTripper {
+	return tap.RoundTripFunc(func(r *http.Request) (_ *http.Response, err error) {
+		var body []byte
+		if r.Body != nil {
+			defer r.Body.Close()
+			if body, err = io.ReadAll(r.Body); err != nil {
+				return nil, err
+			}
+			r = r.Clone(r.Context())
+			r.Body = io.NopCloser(bytes.NewReader(body))
+		}
+		if err := s.guard.Allow(name, r, body, env.Getenv); err != nil {
+			env.Log.Error("an AWS call was refused", "error", err)
+			return tap.Serve(tap.Refusal(http.StatusBadRequest, "AccessDeniedException"), r), nil
+		}
+		return next.RoundTrip(r)
+	})
+}
+
+// internet reaches the embedded issuer, and the real network for anything else.
+func (s *Stack) internet() http.RoundTripper {
+	backChannel := s.Issuer.BackChannel()
+	return tap.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
+		if r.URL.Host == issuer.Host {
+			return tap.Serve(backChannel, r), nil
+		}
+		return http.DefaultTransport.RoundTrip(r)
+	})
+}
