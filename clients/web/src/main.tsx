@@ -1,0 +1,24 @@
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./components/components.css";
+import { effect, untracked } from "@preact/signals";
+import { render } from "preact";
+import { App } from "./App";
+import { signedOut } from "./api/client";
+import { startClock } from "./api/clock";
+import { startRouter } from "./router/location";
+import { showWaitingInTab } from "./shell/tab";
+import { watchDevice } from "./store/device";
+import { workspaceId } from "./store/session";
+import { startStorage } from "./store/storage";
+import { followWorkspace } from "./store/sync";
+
+startClock();
+startRouter();
+startStorage();
+watchDevice();
+showWaitingInTab();
+// The address names the workspace, so its reads needn't wait for the person's.
+effect(() => (workspaceId.value && !signedOut.value ? untracked(followWorkspace) : undefined));
+
+render(<App />, document.getElementById("app") as HTMLElement);

@@ -1,0 +1,99 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { asProblem, newId, type Problem } from "../../api/client";
+import type { Agent } from "../../api/types";
+import { Button } from "../../components/Button";
+import { LimitedText, tooLong } from "../../components/LimitedText";
+import { Notice } from "../../components/Notice";
+import { Refusal } from "../../components/Refusal";
+import type { Chat } from "../../store/chat";
+import { useDraft } from "../../store/drafts";
+import { openRequests } from "../../store/requests";
+import { takenBack } from "./Entries";
+import { QuickActions } from "./QuickActions";
+import { sends } from "./scroll";
+
+/** Safari ends a composition before the Enter that confirmed it, and only the old key code gives that away. */
+const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
+
+function whenItArrives({ id, name, state }: Agent): string {
+  const asking = openRequests.value.some(({ agent_id }) => agent_id === id);
+  if (asking || state === "needs_you") return "A message waits until the request is answered.";
+  if (state === "offline") return "A message waits until its computer is back.";
+  return state === "working" ? `A message reaches ${name} at its next step.` : `A message wakes ${name}.`;
+}
+
+/** Sends messages in the order given. The same words keep their nonce until they are through, so a retry adds nothing. */
+function useSending(chat: Chat) {
+  const [problem, setProblem] = useState<Problem>();
+  const state = useRef({ queue: Promise.resolve(true), nonces: new Map<string, string>() }).current;
+  function send(text: string): Promise<boolean> {
+    const nonce = state.nonces.get(text) ?? newId();
+    state.nonces.set(text, nonce);
+    state.queue = state.queue.then(async () => {
+      try {
+        await chat.send(text, nonce);
+        state.nonces.delete(text);
+        setProblem(undefined);
+        sends.value++;
+        return true;
+      } catch (error) {
+        setProblem(asProblem(error));
+        return false;
+      }
+    });
+    return state.queue;
+  }
+  return { send, problem };
+}
+
+export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
+  const [text, setText] = useDraft(`message:${agent.id}`);
+  const latest = useRef(text);
+  latest.current = text;
+  const { send, problem } = useSending(chat);
+  const able = !!agent.abilities?.includes("messages");
+  const sendable = able && !agent.refusal && !!text.trim() && !tooLong(text);
+
+  function change(next: string) {
+    latest.current = next;
+    setText(next);
+  }
+
+  useEffect(() => {
+    if (!takenBack.value) return;
+    change([latest.current, takenBack.value].filter(Boolean).join("\n"));
+    takenBack.value = "";
+    document.getElementById("message")?.focus();
+  }, [takenBack.value]);
+
+  // The words leave the box only once the server has them, and any typed meanwhile stay.
+  async function submit(event: Event) {
+    event.preventDefault();
+    if (!sendable || !(await send(text.trim()))) return;
+    if (latest.current.startsWith(text)) change(latest.current.slice(text.length));
+  }
+
+  const usable = able && !agent.refusal;
+  return (
+    <>
+      <Refusal problem={agent.refusal ?? problem} projectId={agent.project_id} />
+      {!able && !agent.refusal && <Notice>This kind of agent ({agent.kind}) can't take messages from Beckon.</Notice>}
+      {usable && <QuickActions offered={agent.state === "idle" && chat.entries.all().length > 0} send={send} />}
+      {(usable || text) && (
+        <form class="composer" onSubmit={submit}>
+          <LimitedText
+            id="message"
+            label="Message"
+            placeholder={`Message ${agent.name}`}
+            enterkeyhint="send"
+            value={text}
+            onChange={change}
+            onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !isComposing(event) && submit(event)}
+          />
+          <Button type="submit" kind="primary" icon="send" aria-label="Send" busy={!sendable} />
+          {usable && <p class="composer-hint clip">{whenItArrives(agent)}</p>}
+        </form>
+      )}
+    </>
+  );
+}

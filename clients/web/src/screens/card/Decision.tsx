@@ -1,0 +1,95 @@
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Call, Request } from "../../api/types";
+import { Button } from "../../components/Button";
+import { Code } from "../../components/Exact";
+import { LimitedText, tooLong } from "../../components/LimitedText";
+import { useDraft } from "../../store/drafts";
+import { feedbackDraft, type Respond } from "./answering";
+import { isShownWhole } from "./CallDetails";
+import { offerLabel } from "./wording";
+
+interface Props {
+  request: Request;
+  call: Call;
+  busy: boolean;
+  respond: Respond;
+}
+
+/** Yes or no to a permission request or a plan. */
+export function Decision({ request, call, busy, respond }: Props) {
+  const [feedback, setFeedback] = useDraft(feedbackDraft(request.id));
+  const [writing, setWriting] = useState<boolean | "restored">(!!feedback && "restored");
+  const box = `feedback-${request.id}`;
+  useLayoutEffect(() => {
+    if (writing === true) document.getElementById(box)?.focus();
+  }, [writing, box]);
+  const plan = call.kind === "plan";
+  const mayAllow = request.complete && isShownWhole(call);
+  const offers = (request.own && mayAllow && call.offers) || [];
+
+  if (writing) {
+    const cancel = () => {
+      document.getElementById(box)?.closest("article")?.focus();
+      setFeedback("");
+      setWriting(false);
+    };
+    // Sending is on Deny's side, so that a second tap can't find Allow under it, nor the reverse.
+    return (
+      <div key="feedback" class="stack">
+        <LimitedText
+          id={box}
+          label="Feedback"
+          placeholder={plan ? "What should change? (optional)" : "What should it do instead?"}
+          value={feedback}
+          onChange={setFeedback}
+        />
+        <div class="choices">
+          <Button
+            kind="primary"
+            busy={busy}
+            disabled={tooLong(feedback)}
+            onClick={() => respond({ decision: "deny", feedback: feedback.trim() || undefined })}
+          >
+            {plan ? "Send and keep planning" : "Send and deny"}
+          </Button>
+          <Button kind="quiet" onClick={cancel}>
+            Cancel
+          </Button>
+        </div>
+      </div>
+    );
+  }
+  return (
+    <div key="choices" class="stack">
+      <div class={`choices ${plan ? "" : "three"}`}>
+        {!plan && (
+          <Button busy={busy} onClick={() => respond({ decision: "deny" })}>
+            Deny
+          </Button>
+        )}
+        <Button kind={plan ? undefined : "quiet"} onClick={() => setWriting(true)}>
+          {plan ? "Keep planning" : "Deny with feedback"}
+        </Button>
+        {request.complete && (
+          <Button kind="primary" busy={busy} disabled={!mayAllow} onClick={() => respond({ decision: "allow" })}>
+            {plan ? "Approve plan" : "Allow once"}
+          </Button>
+        )}
+      </div>
+      {offers.length > 0 && (
+        <div class="offers">
+          {offers.map((offer) => (
+            <button
+              key={offer.id}
+              type="button"
+              aria-disabled={busy || undefined}
+              onClick={() => respond({ decision: "allow", scope: offer.scope, offer: offer.id })}
+            >
+              <span>{offerLabel(offer, call.tool)}</span> <Code text={offer.rule} />
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+import { useComputed } from "@preact/signals";
+import { now } from "../api/clock";
+import { Icon } from "../components/Icon";
+import { Notice } from "../components/Notice";
+import { SignInAgain } from "../components/Refusal";
+import { waiting } from "../store/requests";
+import { me } from "../store/session";
+import { loaded, loadProblem, reconnecting } from "../store/sync";
+import { duration } from "../text/time";
+
+const WARN_MS = 24 * 60 * 60 * 1000;
+
+export function SignInWarning() {
+  const warning = useComputed(() => {
+    const left = Date.parse(me.value?.recent_until ?? "") - now.value;
+    if (left <= 0) return "You signed in more than 7 days ago. You can read, but not answer, until you sign in again.";
+    return left <= WARN_MS && `Your sign-in lapses in ${duration(left)}. Renew it to keep answering.`;
+  }).value;
+  return warning ? (
+    <Notice icon="clock" action={<SignInAgain />}>
+      {warning}
+    </Notice>
+  ) : null;
+}
+
+/** Floats over the page, so that its coming and going moves nothing. */
+export function ConnectionStatus() {
+  const behind = reconnecting.value || (loaded.value && loadProblem.value);
+  return (
+    <div role="status" aria-label="Connection">
+      {behind && (
+        <p class="connection">
+          <Icon name="working" />
+          Reconnecting… This may be out of date.
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Tells a screen reader who is waiting, since a new card never takes the focus. */
+export function Announcer() {
+  const newest = waiting.value.at(-1);
+  return (
+    <p class="unseen" aria-live="polite">
+      {newest && `${newest.agent} is waiting for you. ${waiting.value.length} in all.`}
+    </p>
+  );
+}
