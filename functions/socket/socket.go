@@ -14,6 +14,7 @@ import (
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/deployment"
+	"github.com/beckon/beckon/shared/lambdajson"
 	"github.com/beckon/beckon/shared/protocol"
 	"github.com/beckon/beckon/shared/service/access"
 	"github.com/beckon/beckon/shared/service/sockets"
@@ -33,7 +34,7 @@ func New(env deployment.Env) (lambda.Handler, error) {
 	if err = cmp.Or(err, env.Require(deployment.PublicURL)); err != nil {
 		return nil, err
 	}
-	return lambda.NewHandler(function{sockets.Service{Gates: gates}, env}.handle), nil
+	return lambdajson.Handler(function{sockets.Service{Gates: gates}, env}.handle), nil
 }
 
 func (f function) handle(ctx context.Context, e event) (events.APIGatewayProxyResponse, error) {
