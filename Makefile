@@ -26,10 +26,10 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS 2>/dev/null)) -t
 include $(wildcard make/*.mk)
 
 .PHONY: help prerequisites emulator programs web build dev test test-all test-go test-web \
-	test-tools lint lint-go lint-biome lint-web format bench bench-go clean
+	test-tools lint lint-go lint-biome lint-web format bench bench-docs bench-go clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 # Installing
 
@@ -101,10 +101,14 @@ format: $(GOLANGCI_LINT) $(BIOME) ## Format the code
 	.tools/bin/golangci-lint fmt
 	.tools/bin/biome check --write .
 
-bench: $(BENCH_TARGETS) ## Measure the speed budgets
+bench: ## Measure the speed budgets
+	@$(MAKE) --no-print-directory --keep-going $(BENCH_TARGETS)
+
+bench-docs: ## Measure them, and put the figures in docs/performance.md
+	@scripts/record-bench
 
 bench-go: build
-	go run ./bench $(FLAGS)
+	go test ./bench -vet=off -timeout 30m -benchtime 1x -bench '$(or $(ONLY),.)'
 
 clean: ## Remove what was built, but not the tools or the data of `make dev`
 	rm -rf bin dist cdk.out .build clients/web/dist

@@ -33,7 +33,7 @@ func (a app) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !hashed && path.Ext(name) == "" {
 		name = appPage
 	}
-	content, encoding, err := a.read(name, r.Header.Get("Accept-Encoding"))
+	content, encoding, err := a.read(name, strings.Join(r.Header.Values("Accept-Encoding"), ","))
 	if err != nil {
 		w.Header().Set("Cache-Control", "no-store")
 		http.NotFound(w, r)

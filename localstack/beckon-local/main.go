@@ -7,7 +7,6 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
-	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -50,9 +49,9 @@ func run(opts options) (err error) {
 		return fmt.Errorf("another beckon-local is using %s: stop it, or choose another --data", opts.data)
 	}
 
-	listener, err := net.Listen("tcp", opts.listen)
+	listener, err := listen(opts.listen, filepath.Join(opts.data, "port"))
 	if err != nil {
-		return fmt.Errorf("%w: choose another port with --listen, or `make dev PORT=…`", err)
+		return err
 	}
 	defer listener.Close()
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/beckon/beckon/localstack/emulator/emulatortest"
 	"github.com/beckon/beckon/localstack/stacktest"
+	"github.com/beckon/beckon/shared/httpapi"
 )
 
 const asProgram = "BECKON_LOCAL_TEST_AS_PROGRAM"
@@ -130,6 +132,13 @@ func TestDataAndSignInOutliveEveryWayOfStopping(t *testing.T) {
 			stacktest.Eventually(t, "the emulator to end", func() bool { return !first.groupAlive() })
 
 			second := start(t, data, "--test")
+			// The cookie is named for the port, which another test may have taken meanwhile.
+			before, _ := url.Parse(first.url)
+			for _, cookie := range ada.HTTP.Jar.Cookies(before) {
+				if cookie.Name == httpapi.CookieName(first.url) {
+					ada.Header.Set("Cookie", httpapi.CookieName(second.url)+"="+cookie.Value)
+				}
+			}
 			ada.Get(second.url + workspace).Want(http.StatusOK)
 			second.signIn().Get(workspace).Want(http.StatusOK)
 			var clock struct{ Now time.Time }
