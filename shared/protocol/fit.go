@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,13 +55,10 @@ func (c Call) Showable() bool {
 		!slices.ContainsFunc(c.Questions, unfit) && c.size() <= maxCallBytes
 }
 
-// size is the call's length on the wire, from an encoder that doesn't escape HTML.
+// size is the call's length on the wire.
 func (c Call) size() int {
-	var encoded strings.Builder
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(c) // Strings and numbers always encode.
-	return encoded.Len()
+	encoded, _ := Encode(c) // Strings and numbers always encode.
+	return len(encoded)
 }
 
 type fitter struct {

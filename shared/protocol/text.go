@@ -17,10 +17,11 @@ func Visible(text string) (visible string, removed bool) {
 	var previous rune
 	for i, r := range text {
 		keep := shows(r) || (r >= utf8.RuneSelf && spells(previous, r, text[i+utf8.RuneLen(r):]))
-		if keep {
+		// What is removed vouches for nothing after it.
+		if previous = 0; keep {
 			out.WriteRune(r)
+			previous = r
 		}
-		previous = r
 	}
 	return out.String(), out.String() != text
 }

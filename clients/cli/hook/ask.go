@@ -58,12 +58,16 @@ func (h *hook) ask() error {
 	if err := a.open(); err != nil || a.ask.ID == "" {
 		return err
 	}
-	for {
+	for renewed := false; ; {
 		progress, err := a.await(ctx)
-		if err != nil || !progress.Again {
+		// After days asleep, this hook may be the first to hear that the server ended the agent.
+		refusal := sdk.AsError(err)
+		renew := !renewed && refusal != nil && refusal.Code == beckon.ErrAgentEnded.Code
+		if !renew && (err != nil || !progress.Again) {
 			return a.finish(ctx, progress, err)
 		}
-		if err := a.again(); err != nil {
+		renewed = renew
+		if err := a.again(renew); err != nil {
 			return err
 		}
 	}
@@ -117,9 +121,12 @@ func (a *asking) prepare(s *run.State, id string) {
 }
 
 // again prepares a fresh request for the same prompt.
-func (a *asking) again() error {
+func (a *asking) again(renew bool) error {
 	return a.folder.Update(func(s *run.State) {
 		if prompt := s.Prompt(a.ask.ID); prompt != nil {
+			if renew && s.Life == a.ask.Agent.Life {
+				s.Renew()
+			}
 			prompt.Request = beckon.NewID()
 			a.prepare(s, prompt.Request)
 		}

@@ -1,0 +1,92 @@
+package hook_test
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/beckon/beckon/shared/beckon"
+)
+
+func TestBadInputIsLoggedAndChangesNothing(t *testing.T) {
+	s := newWorld(t).session()
+	whole := s.input(asks, running("private"))
+	for _, c := range []struct {
+		input []byte
+		cause string
+	}{
+		{nil, "not the JSON"},
+		{whole[:len(whole)-5], "not the JSON"},
+		{[]byte(`["private"]`), "not the JSON"},
+		{[]byte(`{"hook_event_name":"Stop"}`), "session_id"},
+		{append(bytes.Repeat([]byte(" "), beckon.MaxHookInputBytes), whole...), "over 32 MB"},
+	} {
+		s.write(".beckon/hook.log", "")
+		s.launch(c.input, binary, "hook", "claude-code").silent()
+		if log := s.read(".beckon/hook.log"); !strings.Contains(log, c.cause) || strings.Contains(log, "private") {
+			t.Errorf("for %q the log is %q", c.cause, log)
+		}
+	}
+	s.launch(whole, binary, "hook").silent()
+	s.launch(whole, binary, "hook", "no-such-agent").silent()
+	s.send("stop", object{"hook_event_name": "SomethingNew"})
+	s.send("stop", object{"hook_event_name": "Stop", "cursor_version": "3.0.0"})
+	if _, err := os.Stat(s.home + "/.beckon/run"); err == nil {
+		t.Error("an agent was begun")
+	}
+}
+
+func TestARefusalLeavesThePromptToTheTerminalAtOnce(t *testing.T) {
+	s := newWorld(t).session()
+	s.shows("waiting")
+	s.owner.Patch(s.workspace, object{"agent_chats": false}).Want(200)
+	s.send(asks)
+	s.agentIs(beckon.NeedsYou)
+
+	s.key = s.key[:len(s.key)-4] + "nope"
+	s.configure("own", "full")
+	s.send(asks)
+	contains(t, s.read(".beckon/hook.log"), "Agent chats is off", beckon.ErrBadKey.Message)
+}
+
+func TestAHangingServerHoldsUpNothing(t *testing.T) {
+	s := newWorld(t).session()
+	called := make(chan string, 100)
+	s.meddle(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		called <- r.URL.Path
+		<-r.Context().Done()
+	})
+	s.send("session-start")
+	<-called
+	s.send("post-tool-use.bash")
+	s.send("permission-request.subagent-bash")
+	<-called
+	hook := s.start(asks)
+	<-called
+	s.must(hook.Process.Signal(syscall.SIGTERM))
+	hook.silent()
+}
+
+func TestAScriptedRunNeverWaits(t *testing.T) {
+	s := newWorld(t).session()
+	s.env = append(s.env, "CLAUDE_CODE_SESSION_ATTENDED=0")
+	s.send("user-prompt-submit")
+	s.send(asks)
+	s.waker().silent()
+	if agent := s.agentIs(beckon.Working); len(agent.Abilities) > 0 {
+		t.Fatalf("it claims %v", agent.Abilities)
+	}
+}
+
+func TestUninstallingEndsAWaitingHook(t *testing.T) {
+	s := newWorld(t).session()
+	hook := s.start(asks)
+	s.card()
+	s.until("the folder is removed", func() bool { return os.RemoveAll(s.home+"/.beckon/run") == nil })
+	hook.silent()
+}
