@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/beckon/beckon/localstack/stacktest"
@@ -104,9 +105,9 @@ func (p *person) all(path string) (items []obj) {
 // expect fails unless the reply has these values, given as path, value, path, value.
 func expect(t *testing.T, r stacktest.Response, pairs ...any) {
 	t.Helper()
-	for i := 0; i < len(pairs); i += 2 {
-		if got := r.Value(pairs[i].(string)); got != pairs[i+1] {
-			t.Fatalf("%s is %v, want %v, in %s", pairs[i], got, pairs[i+1], r.Body)
+	for pair := range slices.Chunk(pairs, 2) {
+		if got := r.Value(pair[0].(string)); got != pair[1] {
+			t.Fatalf("%s is %v, want %v, in %s", pair[0], got, pair[1], r.Body)
 		}
 	}
 }

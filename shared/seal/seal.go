@@ -18,6 +18,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
+
+	"github.com/beckon/beckon/shared/protocol"
 )
 
 // NewSalt returns a fresh salt.
@@ -46,7 +48,7 @@ func (b Box) Seal(ctx context.Context, itemKey string, value any) ([]byte, error
 	if b.keyring == nil {
 		return nil, errNoSalt
 	}
-	plain, err := json.Marshal(value)
+	plain, err := protocol.Encode(value)
 	if err != nil {
 		return nil, err
 	}

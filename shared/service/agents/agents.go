@@ -60,7 +60,7 @@ func (s Service) Update(ctx context.Context, caller access.Caller, id string, ch
 		if t.Agent.State == beckon.Ended {
 			return view, beckon.ErrAgentEnded
 		}
-		c := s.Settler.Change(v.Scene, t)
+		c := s.Change(v.Scene, t)
 		if change.Name != nil {
 			if err := rename(ctx, v, c, *change.Name); err != nil {
 				return view, err

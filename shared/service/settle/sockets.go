@@ -2,7 +2,6 @@ package settle
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"sync"
@@ -87,9 +86,9 @@ func (s *Settler) RingLater(ctx context.Context, workspaceID, agentID string) (r
 
 func (s *Settler) post(ctx context.Context, socket *beckon.Socket, frame protocol.Frame) error {
 	frame.Now = s.Now().UTC()
-	body, err := json.Marshal(frame)
+	body, err := protocol.Encode(frame)
 	if len(body) > fanout.MaxFrameBytes {
-		body, err = json.Marshal(frame.WithoutContent())
+		body, err = protocol.Encode(frame.WithoutContent())
 	}
 	if err != nil {
 		return err
