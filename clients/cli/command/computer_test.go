@@ -162,7 +162,7 @@ func (p *process) exits(code int, says []string) string {
 }
 
 func (p *process) succeeds(says ...string) string { p.t.Helper(); return p.exits(0, says) }
-func (p *process) fails(says ...string) string    { p.t.Helper(); return p.exits(1, says) }
+func (p *process) fails(says ...string)           { p.t.Helper(); p.exits(1, says) }
 
 func wantIn(t *testing.T, text string, parts ...string) {
 	t.Helper()

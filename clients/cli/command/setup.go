@@ -73,6 +73,8 @@ func (c *computer) setUp(ctx context.Context, plan setupPlan) error {
 		if yes, _ := ask(c.console, "Send a test request to your browser?", "yes", parseYes); yes && !c.tryRequest(ctx, in) {
 			return errReported
 		}
+	} else if plan.guided && c.config.Remote.AllowsAnswers() {
+		c.say("After that, `beckon doctor --test-request` tries the whole way to your browser.")
 	}
 	if !installed {
 		return errReported

@@ -78,6 +78,7 @@ func TestSetupWithoutTheServerWarnsButNeverReplacesAWorkingKey(t *testing.T) {
 	w, dead := newTeam(t), deadServer(t)
 	key := w.key("report").String("secret")
 	fresh := newComputer(t)
+	fresh.run("setup", "--server", dead, "--key", w.key("actions").String("secret")).fails("actions key")
 	fresh.start(key+"\n", binary, "setup", "--server", dead, "--key", "-", "--agents", "claude-code").succeeds("NOT connected", "can't be reached")
 	wantIn(t, fresh.files()[configFile], key)
 	fresh.run("remote", "own").succeeds("wasn't told")

@@ -70,7 +70,9 @@ func (c computer) want(remote beckon.Remote, detail beckon.Detail, problem strin
 }
 
 func TestTheFileWorksAsPeopleSaveIt(t *testing.T) {
-	around := func(before, after string) string { return strings.NewReplacer("=", before, "\n", after).Replace(widest) }
+	around := func(before, after string) string {
+		return strings.NewReplacer("=", before, "\n", after).Replace(widest)
+	}
 	utf16, err := utf.UTF16(utf.LittleEndian, utf.UseBOM).NewEncoder().String(around("=", "\r\n"))
 	must(t, err)
 	for name, text := range map[string]string{

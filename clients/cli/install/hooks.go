@@ -24,8 +24,10 @@ type Handler struct {
 	Args    []string `json:"args,omitempty"`
 	// Timeout is in seconds.
 	Timeout     float64 `json:"timeout,omitempty"`
-	Async       bool    `json:"async,omitempty"`
 	AsyncRewake bool    `json:"asyncRewake,omitempty"`
+	// RewakeMessage introduces a rewake to the model, and RewakeSummary to the person.
+	RewakeMessage string `json:"rewakeMessage,omitempty"`
+	RewakeSummary string `json:"rewakeSummary,omitempty"`
 }
 
 type group struct {

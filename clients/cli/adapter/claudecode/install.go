@@ -78,7 +78,8 @@ func wanted(site install.Site) install.Hooks {
 	hooks := install.Hooks{Kind: kind, Binary: site.Binary}
 	for _, hook := range Hooks() {
 		hooks.Wanted = append(hooks.Wanted, install.Hook{Event: hook.Event, Handler: install.Handler{
-			Type: "command", Command: site.Binary, Args: hook.Args, Timeout: float64(hook.TimeoutSeconds), AsyncRewake: hook.AsyncRewake,
+			Type: "command", Command: site.Binary, Args: hook.Args, Timeout: float64(hook.TimeoutSeconds),
+			AsyncRewake: hook.AsyncRewake, RewakeMessage: hook.RewakeMessage, RewakeSummary: hook.RewakeSummary,
 		}})
 	}
 	return hooks
