@@ -2,6 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { chromiumOptions } from "./harness/chromium.ts";
 
 export default defineConfig({
+  testDir: "tests",
   fullyParallel: true,
   workers: 2,
   retries: 0,
@@ -11,8 +12,4 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   use: { launchOptions: chromiumOptions, actionTimeout: 30_000, screenshot: "only-on-failure" },
-  projects: [
-    { name: "tests", testDir: "tests" },
-    { name: "scripts", testDir: "scripts", testMatch: "*.ts" },
-  ],
 });

@@ -94,6 +94,12 @@ export class ClaudeCode {
     await expect.poll(record, { intervals: [50] }).toContain(`"status":"${status}"`);
   }
 
+  /** Waits for the turn to end, and fails if a hook has left any word on the screen. */
+  async showsNoSignOfHooks() {
+    await this.terminal.hides("esc to interrupt");
+    expect(await this.terminal.screen()).not.toMatch(/hook|beckon|error/i);
+  }
+
   /** Types an instruction or a slash command. */
   async submit(text: string) {
     await this.terminal.type(text);
@@ -102,11 +108,15 @@ export class ClaudeCode {
     await this.terminal.press("Enter");
   }
 
-  /** Waits for a dialog, then presses keys in it. */
-  async answer(dialog: string | RegExp, ...keys: string[]) {
+  /** Waits until a dialog takes keys. */
+  async asks(dialog: string | RegExp) {
     await this.terminal.shows(dialog);
     // A dialog ignores keys for its first half second, and shows no sign of when that is over.
     await setTimeout(800);
+  }
+
+  async answer(dialog: string | RegExp, ...keys: string[]) {
+    await this.asks(dialog);
     await this.terminal.press(...keys);
   }
 }

@@ -50,7 +50,7 @@ export const test = base.extend<Fixtures, { sharedServer: () => Promise<Server> 
   server: async ({ ownServer, sharedServer }, use, info) => {
     const server = await (ownServer ? Server.create() : sharedServer());
     await use(server);
-    if (info.status !== "passed") await info.attach("server log", { body: (await server.log()).slice(-4000) });
+    if (info.status !== "passed") await info.attach("server log", { path: server.log });
     if (ownServer) await server.remove();
   },
 

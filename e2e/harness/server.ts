@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { built, checkout } from "./programs.ts";
@@ -55,8 +55,10 @@ export class Server {
     await rm(this.data, { recursive: true });
   }
 
-  /** What the functions have logged. */
-  log = () => readFile(join(this.data, "functions.log"), "utf8");
+  /** The file that the functions log to. */
+  get log() {
+    return join(this.data, "functions.log");
+  }
 
   /** Moves the clock and fires the timers that are due. Needs `ownServer`. */
   advance = (seconds: number) => this.#control("clock", { advance_seconds: seconds });

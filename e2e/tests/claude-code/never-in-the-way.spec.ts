@@ -16,7 +16,7 @@ for (const mode of ["auto", "acceptEdits"] as const) {
     for (const call of calls) expect(await claude.model.resultOf(call)).toMatchObject({ isError: false });
     await workspace.onlyAgent({ state: "idle" });
     expect(await workspace.api.items("/requests?state=recent")).toEqual([]);
-    expect(await claude.terminal.screen()).not.toMatch(/hook|beckon/i);
+    await claude.showsNoSignOfHooks();
   });
 }
 
@@ -40,5 +40,5 @@ test("with a revoked key, Claude Code works as usual", async ({ claude, computer
 
   await claude.terminal.shows("The file is there.");
   expect(computer.has("made.txt")).toBe(true);
-  expect(await claude.terminal.screen()).not.toMatch(/hook|beckon/i);
+  await claude.showsNoSignOfHooks();
 });

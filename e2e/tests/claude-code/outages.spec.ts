@@ -10,14 +10,19 @@ test("with the server stopped, Claude Code works as usual, and Beckon catches up
   workspace,
 }) => {
   await server.stop();
-  await claude.start([bash("touch own.txt"), claude.model.subagent(bash("touch helper.txt"))]);
+  await claude.start([
+    bash("touch own.txt"),
+    claude.model.subagent(bash("touch helper.txt")),
+    "Waiting.",
+    "Both are there.",
+  ]);
 
   await claude.answer("touch own.txt\n╌", "1");
   await computer.gets("own.txt");
   await claude.answer("touch helper.txt\n╌", "1");
   await computer.gets("helper.txt");
-  await claude.terminal.shows(/"Help out" finished/);
-  expect(await claude.terminal.screen()).not.toMatch(/hook|error/i);
+  await claude.terminal.shows("Both are there.");
+  await claude.showsNoSignOfHooks();
 
   await server.start();
   await workspace.onlyAgent({ state: "idle" });

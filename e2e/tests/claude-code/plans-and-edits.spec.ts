@@ -40,11 +40,22 @@ test("an Edit is approved from its diff", async ({ claude, computer, page, works
 
   const card = cards(page, "open");
   await expect(card).toContainText(/src\/config\.py.*PORT = 8080.*DEBUG = True.*DEBUG = False.*WORKERS = 4/s);
-  await expect(card).not.toContainText(computer.home);
+  await expect(card.getByText("src/config.py", { exact: true })).toBeVisible();
   await button(card, "Allow once").tap();
 
   expect(await claude.model.resultOf(edit)).toMatchObject({ isError: false });
   expect(await computer.read("src/config.py")).toBe("PORT = 8080\nDEBUG = False\nWORKERS = 4\n");
+});
+
+test("Allow for this session covers that file alone", async ({ claude, computer, page, workspace }) => {
+  const write = (name: string, content: string) => tool("Write", { file_path: computer.path(name), content });
+  await claude.start([write("notes.md", "One"), write("notes.md", "Two"), write("other.md", "Three")]);
+  await openChat(page, workspace);
+
+  await button(page, /^Allow for this session/).tap();
+
+  await expect(cards(page, "open")).toContainText("other.md");
+  expect(await computer.read("notes.md")).toBe("Two");
 });
 
 test("Claude Code's offer to accept edits stops the next edit's prompt", async ({

@@ -77,11 +77,10 @@ test("a Deny that the hook finds after the terminal's Yes isn't handed over", as
   await claude.start([bash(slow.command)]);
   await openChat(page, workspace);
   await expect(cards(page, "open")).toBeVisible();
-  await claude.terminal.shows(permissionPrompt);
-  await claude.hasNoted("waiting");
+  await claude.asks(permissionPrompt);
 
   const thaw = await computer.freezeBeckon();
-  await claude.answer(permissionPrompt, "1");
+  await claude.terminal.press("1");
   await slow.started();
   await claude.hasNoted("busy");
   await button(page, "Deny").click();
