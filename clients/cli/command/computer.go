@@ -106,6 +106,15 @@ func check(ctx context.Context, server, key string, in protocol.CheckIn) (out pr
 	return out, err
 }
 
+// report makes one try at sending an agent's last events. If they are lost, the server ends it in time for its silence.
+func (c *computer) report(ctx context.Context, agent protocol.Identity, events ...protocol.Event) {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	if client, err := sdk.New(c.config.Server, c.config.Key); err == nil {
+		_, _ = client.Report(ctx, protocol.Report{Agent: agent, Events: events})
+	}
+}
+
 // refused reports whether the server turned the call down, as opposed to being away or busy.
 func refused(err error) bool {
 	return !sdk.Temporary(err) && sdk.AsError(err).Status != http.StatusTooManyRequests

@@ -1,6 +1,7 @@
 package command_test
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -109,6 +110,20 @@ func TestUninstallFindsHooksInAnotherConfigFolder(t *testing.T) {
 	c.env = usual
 	c.run("uninstall").succeeds()
 	c.wantFiles(map[string]string{})
+}
+
+func TestUninstallEndsARunningAgentAndReleasesItsHook(t *testing.T) {
+	w := newTeam(t)
+	c := w.connectedComputer(t)
+	c.env = append(c.env, fmt.Sprint("CLAUDE_PID=", os.Getpid()), "CLAUDE_CODE_SESSION_ATTENDED=1")
+	const asks = `{"session_id": "s", "hook_event_name": "PermissionRequest", "cwd": "/", "tool_name": "Bash", "tool_input": {"command": "ls"}}`
+	hook := c.start(asks, binary, "hook", "claude-code")
+	w.openRequest(t)
+	c.run("uninstall").succeeds()
+	if out := hook.succeeds(); out != "" {
+		t.Errorf("the hook printed %s", out)
+	}
+	w.wantNoAgents(t)
 }
 
 func TestHooksRunALinkedBinaryByItsLinkAndFollowItWhenItMoves(t *testing.T) {

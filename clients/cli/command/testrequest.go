@@ -64,9 +64,6 @@ func (c *computer) tryRequest(ctx context.Context, in protocol.CheckedIn) bool {
 		c.say("It works: %s's answer, %s, reached this computer.", progress.By.Name, progress.Answer.Decision)
 		events = append(events, protocol.Event{Seq: 2, Type: protocol.EventOutcome, Request: ask.ID, Outcome: beckon.Delivered})
 	}
-	ending, cancel := context.WithTimeout(ctx, checkTimeout)
-	defer cancel()
-	// If this is lost, the server ends the agent in time.
-	_, _ = client.Report(ending, protocol.Report{Agent: ask.Agent, Events: append(events, protocol.Event{Seq: 3, Type: protocol.EventEnd})})
+	c.report(ctx, ask.Agent, append(events, protocol.Event{Seq: 3, Type: protocol.EventEnd})...)
 	return skipped || len(events) > 0
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/beckon/beckon/clients/cli/install"
 	"github.com/beckon/beckon/clients/cli/run"
 	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/protocol"
 )
 
 func uninstallCommand() *cobra.Command {
@@ -71,6 +72,7 @@ func (c *computer) forget(ctx context.Context) error {
 	if c.config.Ready() {
 		c.config.Remote = beckon.RemoteOff
 		if in, err := c.checkIn(ctx); err == nil {
+			c.endAgents(ctx)
 			c.say("The key works until it is revoked, at %s/settings/keys", in.AppURL)
 		} else if !keyRefused(err) {
 			c.say("The server wasn't told, and the key works until it is revoked. %s", explain(c.config.Server, err))
@@ -88,4 +90,13 @@ func (c *computer) forget(ctx context.Context) error {
 	}
 	c.say("Beckon's settings are gone from this computer. To finish, delete %s.", c.site.Binary)
 	return nil
+}
+
+// endAgents takes running agents off the list, since nothing will be left to report their end.
+func (c *computer) endAgents(ctx context.Context) {
+	for _, folder := range run.All(c.config.Dir) {
+		if state, err := folder.Read(); err == nil && state.Life != "" {
+			c.report(ctx, state.Identity(c.config), protocol.Event{Seq: state.Seq + 1, Type: protocol.EventEnd})
+		}
+	}
 }

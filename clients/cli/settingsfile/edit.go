@@ -1,11 +1,14 @@
 package settingsfile
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/beckon/beckon/shared/protocol"
 )
 
 const whitespace = " \t\r\n"
@@ -165,11 +168,14 @@ func (l layout) colon() string {
 	return ": "
 }
 
+// spell leaves no text for a value that can't be encoded, which setText then refuses.
 func (l layout) spell(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent(l.indent, l.unit)
-	_ = encoder.Encode(value) // A failure leaves no text, which setText refuses.
-	return strings.ReplaceAll(strings.TrimSuffix(text.String(), "\n"), "\n", l.newline)
+	compact, _ := protocol.Encode(value)
+	text := string(compact)
+	if l.newline != "" {
+		var indented bytes.Buffer
+		_ = json.Indent(&indented, compact, l.indent, l.unit)
+		text = indented.String()
+	}
+	return strings.ReplaceAll(strings.TrimSpace(text), "\n", l.newline)
 }
