@@ -4,6 +4,8 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/beckon/beckon/shared/httpapi"
 	"github.com/beckon/beckon/shared/protocol"
 	"github.com/beckon/beckon/shared/service/audit"
@@ -30,13 +32,15 @@ func auditRoutes(r *httpapi.Router, s audit.Service) {
 		Type        string `header:"Content-Type"`
 		Disposition string `header:"Content-Disposition"`
 		Next        string `header:"Beckon-Next" doc:"Set if another part follows."`
-		Body        []byte `contentType:"text/csv"`
+		Body        []byte
 	}
-	httpapi.HandleRaw(r, within(http.MethodGet, "/audit.csv", "export-audit", "Export the audit log as CSV"),
+	export := within(http.MethodGet, "/audit.csv", "export-audit", "Export the audit log as CSV")
+	httpapi.HandleRaw(r, export,
 		func(ctx context.Context, in *exporting) (*file, error) {
 			body, next, err := s.Export(ctx, in.Caller(ctx), in.Filter, in.Parts, in.Cursor)
 			return &file{Type: "text/csv; charset=utf-8", Disposition: `attachment; filename="beckon-audit.csv"`, Next: next, Body: body}, err
 		})
+	r.API.OpenAPI().Paths[export.Path].Get.Responses["200"].Content = map[string]*huma.MediaType{"text/csv": {Schema: &huma.Schema{Type: huma.TypeString}}}
 
 	type spanning struct {
 		httpapi.InWorkspace

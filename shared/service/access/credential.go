@@ -10,6 +10,9 @@ import (
 
 // SignedIn checks a browser's cookie outside any workspace.
 func (g *Gates) SignedIn(ctx context.Context, u *store.Unit, cred beckon.Credential) (*beckon.Person, *beckon.Session, error) {
+	if cred.IsKey() {
+		return nil, nil, beckon.Errorf(beckon.Refused, "wrong_key", "No key can do that: it takes a person who has signed in.")
+	}
 	if err := u.Load(ctx, sessionKeys(cred)...); err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -16,8 +17,11 @@ import (
 // Service holds the use cases.
 type Service struct{ Gates *access.Gates }
 
-// maxPages bounds one call's reading, of up to 1 MB a page, to what a function does well within its time.
-const maxPages = 16
+// One call reads no more than a function does well within its time. A page is about the 1 MB that DynamoDB gives at once.
+const (
+	maxPages    = 16
+	pageEntries = 2_000
+)
 
 // Filter narrows the log. What is empty doesn't.
 type Filter struct {
@@ -54,9 +58,9 @@ func moment(field, text string) (start, end time.Time, err error) {
 	return at, at.Add(time.Microsecond), nil
 }
 
-// read gives take the entries that pass the filter, newest first, a page at a time, until it has had
+// read gives take the entries that pass the filter, newest first, until it has had
 // enough or maxPages are read. It returns the cursor that continues, which is empty at the log's end.
-func (s Service) read(ctx context.Context, c access.Caller, f Filter, paging store.Paging, take func([]*beckon.AuditEntry) (enough bool)) (next string, err error) {
+func (s Service) read(ctx context.Context, c access.Caller, f Filter, paging store.Paging, take func(*beckon.AuditEntry) (enough bool)) (next string, err error) {
 	v, err := s.Gates.Enter(ctx, c, access.People)
 	if err != nil {
 		return "", err
@@ -72,20 +76,22 @@ func (s Service) read(ctx context.Context, c access.Caller, f Filter, paging sto
 	if err != nil {
 		return "", err
 	}
-	paging.Descending = true
+	paging.Descending, paging.Limit = true, cmp.Or(paging.Limit, pageEntries)
 	for range maxPages {
 		// A unit keeps what it reads, so each page has its own.
 		page, err := store.AuditBetween(v.ID, from, to).Page(ctx, s.Gates.DB.Begin(), paging)
 		if err != nil {
 			return "", err
 		}
-		var passed []*beckon.AuditEntry
-		for _, e := range page.Items {
-			if f.passes(e) && v.Now.Before(e.KeptUntil) {
-				passed = append(passed, e)
+		for i, e := range page.Items {
+			if f.passes(e) && v.Now.Before(e.KeptUntil) && take(e) {
+				if i == len(page.Items)-1 {
+					return page.Next, nil
+				}
+				return store.AuditCursor(e), nil
 			}
 		}
-		if paging.Cursor = page.Next; take(passed) || page.Next == "" {
+		if paging.Cursor = page.Next; page.Next == "" {
 			break
 		}
 	}
@@ -98,21 +104,14 @@ func (s Service) List(ctx context.Context, c access.Caller, f Filter, paging sto
 	if f != (Filter{From: f.From, To: f.To}) {
 		paging.Limit = 0
 	}
-	var entries []*beckon.AuditEntry
-	next, err := s.read(ctx, c, f, paging, func(page []*beckon.AuditEntry) bool {
-		entries = append(entries, page...)
-		return len(entries) >= limit
-	})
-	if len(entries) > limit {
-		entries, next = entries[:limit], store.AuditCursor(entries[limit-1])
-	}
-	views := make([]protocol.AuditEntry, len(entries))
-	for i, e := range entries {
-		views[i] = protocol.AuditEntry{
+	var views []protocol.AuditEntry
+	next, err := s.read(ctx, c, f, paging, func(e *beckon.AuditEntry) bool {
+		views = append(views, protocol.AuditEntry{
 			ID: e.ID, At: e.At, Action: e.Action, MemberID: e.MemberID, Member: e.Member, Email: e.Email, Via: e.Via, KeyID: e.KeyID, Key: e.Key,
 			AgentID: e.AgentID, Agent: e.Agent, ProjectID: e.ProjectID, Project: e.Project,
 			SubjectID: e.SubjectID, Subject: e.Subject, Detail: e.Detail, WaitedMS: e.WaitedMS,
-		}
-	}
+		})
+		return len(views) == limit
+	})
 	return access.List(views, next), err
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/beckon/beckon/shared/store"
 )
 
-// partBytes, with one more page and the encoding of a function's reply, stays under Lambda's 6 MB.
+// partBytes stays under Lambda's 6 MB, even once a function's reply has escaped it.
 const partBytes = 2 << 20
 
 var columns = []string{
@@ -60,13 +60,11 @@ func (s Service) Export(ctx context.Context, c access.Caller, f Filter, parts bo
 		out.WriteString("\ufeff") // Without it, Excel doesn't read UTF-8.
 		_ = w.Write(columns)      // A buffer takes every write.
 	}
-	next, err = s.read(ctx, c, f, store.Paging{Cursor: cursor}, func(page []*beckon.AuditEntry) bool {
-		for _, e := range page {
-			_ = w.Write(row(e))
-		}
-		w.Flush()
+	next, err = s.read(ctx, c, f, store.Paging{Cursor: cursor}, func(e *beckon.AuditEntry) bool {
+		_ = w.Write(row(e))
 		return out.Len() >= partBytes
 	})
+	w.Flush()
 	if next != "" && !parts {
 		return nil, "", beckon.Errorf(beckon.TooLarge, "too_large",
 			"The log is too long for one reply. Narrow it with from and to, or add parts=true and follow the Beckon-Next header, as the Audit page does.")

@@ -28,12 +28,10 @@ func (s Service) Insights(ctx context.Context, c access.Caller, span int, zoneNa
 
 	var waits []wait
 	reached := days[len(days)-1]
-	next, err := s.read(ctx, c, Filter{From: from.UTC().Format(time.RFC3339)}, store.Paging{}, func(page []*beckon.AuditEntry) bool {
-		for _, e := range page {
-			w := waitOf(e, zone)
-			if reached = w.day; w.ms > 0 {
-				waits = append(waits, w)
-			}
+	next, err := s.read(ctx, c, Filter{From: from.UTC().Format(time.RFC3339)}, store.Paging{}, func(e *beckon.AuditEntry) bool {
+		w := waitOf(e, zone)
+		if reached = w.day; w.ms > 0 {
+			waits = append(waits, w)
 		}
 		return false
 	})

@@ -100,6 +100,9 @@ func changeProject(ctx context.Context, v *access.Visit, p *beckon.Project, in p
 	return nil
 }
 
+// maxDetailBytes keeps a page of the audit log within a reply, however many are named.
+const maxDetailBytes = 8 << 10
+
 // approvers checks a new list, and spells it for the audit log. Someone who was on the old list and has since been removed is dropped.
 func approvers(ctx context.Context, v *access.Visit, field string, named, before []string) (ids []string, detail string, err error) {
 	if err := v.Actor.Recent(v.Now); err != nil || named == nil {
@@ -125,6 +128,5 @@ func approvers(ctx context.Context, v *access.Visit, field string, named, before
 			ids, addresses = append(ids, id), append(addresses, m.Email)
 		}
 	}
-	// The entry has to fit in an item, however many are named.
-	return ids, protocol.Prose(cmp.Or(strings.Join(addresses, ", "), "owners only"), beckon.MaxFullBytes), nil
+	return ids, protocol.Prose(cmp.Or(strings.Join(addresses, ", "), "owners only"), maxDetailBytes), nil
 }
