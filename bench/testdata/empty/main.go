@@ -1,0 +1,4 @@
+// Command empty is the floor for any Go program.
+package main
+
+func main() {}
