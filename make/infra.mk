@@ -10,7 +10,7 @@ CFN_LINT := .tools/installed/cfn-lint@$(CFN_LINT_VERSION)
 # The local stack notes here each kind of AWS call that a test makes.
 test test-all: export BECKON_CALL_LOG := $(CURDIR)/.tools/calls
 
-.PHONY: downloads dist synth preflight deploy-local smoke reset-calls check-grants
+.PHONY: cost downloads dist synth preflight deploy-local smoke reset-calls check-grants
 
 test-tools: $(CFN_LINT)
 test-all: $(CDK) .tools/installed/powershell@$(POWERSHELL_VERSION)
@@ -40,3 +40,6 @@ reset-calls:
 
 check-grants:
 	go run ./infra/cmd/check-grants .tools/calls
+
+cost: emulator ## Price a month on AWS
+	go test -count=1 -tags slow -v ./infra/cost

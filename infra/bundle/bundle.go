@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/beckon/beckon/infra/plan"
 )
@@ -25,10 +26,18 @@ func ForAWS(dir string) Bundle {
 	return Bundle{Dir: dir, Functions: Platform{"linux", "arm64"}, Clients: Platforms}
 }
 
-// ForEmulator describes the bundle of an emulator that runs functions as this machine's own programs.
-func ForEmulator() Bundle {
-	return Bundle{Dir: filepath.Join(".build", "emulator"), Functions: Host, Clients: []Platform{Host}}
+// ForEmulator describes the bundle for the emulator at an address.
+func ForEmulator(endpoint string) Bundle {
+	b := Bundle{Dir: filepath.Join(".build", "emulator"), Functions: Host, Clients: []Platform{Host}}
+	if InContainers(endpoint) {
+		b.Functions.OS = "linux"
+	}
+	return b
 }
+
+// InContainers reports whether an emulator is LocalStack, which runs functions in Docker
+// and so goes by a name that works there too. MiniStack runs them as this machine's programs.
+func InContainers(endpoint string) bool { return strings.Contains(endpoint, "localstack") }
 
 // Function is the folder that becomes a function's zip.
 func (b Bundle) Function(name string) string { return filepath.Join(b.Dir, "functions", name) }

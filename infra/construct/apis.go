@@ -123,7 +123,8 @@ func (b *Beckon) addStage(api gateway.CfnApi, name string, routes constructs.Con
 
 // logAccess logs the route's key and never the path or query, where tickets and sign-in codes travel.
 func (b *Beckon) logAccess(stage gateway.CfnStage, fields map[string]any) {
-	fields["request"] = "$context.requestId"
+	fields["gateway_id"] = "$context.requestId"
+	fields["request_id"] = "$context.integration.requestId" // As in the function's own log lines.
 	fields["route"] = "$context.routeKey"
 	fields["status"] = "$context.status"
 	fields["ip"] = "$context.identity.sourceIp"

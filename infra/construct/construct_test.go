@@ -92,7 +92,7 @@ func TestEachNewOwnerIsInvitedOnceTheAppAnswers(t *testing.T) {
 
 func TestAccessLogsHoldNoPathQueryOrHeader(t *testing.T) {
 	tmpl := templates()["cognito-with-options"]
-	harmless := strings.Fields("requestId routeKey status identity.sourceIp integrationErrorMessage httpMethod responseLatency connectionId")
+	harmless := strings.Fields("requestId integration.requestId routeKey status identity.sourceIp integrationErrorMessage httpMethod responseLatency connectionId")
 	for _, id := range tmpl.ids("ApiGatewayV2::Stage", "") {
 		format := text(tmpl.at(id, "AccessLogSettings.Format"))
 		if !strings.Contains(format, "$context.requestId") || tmpl.at(id, "DefaultRouteSettings.DataTraceEnabled") != nil {

@@ -65,7 +65,7 @@ func (b *Beckon) addSecret() {
 	if key := b.options.KMSKeyARN; key != "" {
 		override(secret, "KmsKeyId", key)
 	}
-	accept(secret, "AwsSolutions-SMG4", "A new value makes open requests and chats unreadable, so an operator chooses when: docs/operations.md.")
+	accept(secret, "AwsSolutions-SMG4", "Content lives for days and has salts of its own. An operator rotates the secret with one command: docs/operations.md.")
 	b.variables[deployment.SecretARN] = *secret.SecretArn()
 	b.arns[plan.Secret] = *secret.SecretArn()
 	b.Outputs["SecretArn"] = *secret.SecretArn()

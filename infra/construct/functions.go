@@ -32,6 +32,9 @@ func (b *Beckon) addFunctions() {
 			Timeout:      awscdk.Duration_Seconds(jsii.Number(planned.Timeout.Seconds())),
 			Role:         role,
 			LogGroup:     logs,
+			// Lambda's three lines for each call would cost more than the call. It still logs time-outs and crashes.
+			LoggingFormat:    awslambda.LoggingFormat_JSON,
+			SystemLogLevelV2: awslambda.SystemLogLevel_WARN,
 		})
 	}
 }

@@ -56,7 +56,6 @@ const (
 	batchGet = "dynamodb:BatchGetItem"
 	query    = "dynamodb:Query"
 	put      = "dynamodb:PutItem"
-	update   = "dynamodb:UpdateItem"
 	remove   = "dynamodb:DeleteItem"
 	check    = "dynamodb:ConditionCheckItem"
 
@@ -73,10 +72,10 @@ var Functions = []Function{
 		Name: Ingest, MemoryMB: 256, Timeout: gatewayTimeout,
 		Variables: withCore(deployment.TimerARN),
 		Grants: []Grant{
-			{Records, []string{batchGet, query, put, update, remove, check}},
-			{Live, []string{batchGet, query, put, update, remove, check}},
+			{Records, []string{batchGet, query, put, remove, check}},
+			{Live, []string{batchGet, query, put, remove, check}},
 			{Secret, []string{readSecret}},
-			{Connections, []string{"POST"}},
+			{Connections, []string{"POST", "DELETE"}},
 			{StateMachine, []string{"states:StartExecution"}},
 		},
 	},
@@ -88,8 +87,8 @@ var Functions = []Function{
 			deployment.UserPoolID, deployment.SignOutURL,
 		),
 		Grants: []Grant{
-			{Records, []string{batchGet, query, put, update, remove, check}},
-			{Live, []string{batchGet, query, put, update, remove, check}},
+			{Records, []string{batchGet, query, put, remove, check}},
+			{Live, []string{batchGet, query, put, remove, check}},
 			{Secret, []string{readSecret}},
 			{Connections, []string{"POST", "DELETE"}},
 			{UserPool, []string{"cognito-idp:AdminCreateUser"}},
@@ -105,8 +104,8 @@ var Functions = []Function{
 		Name: Socket, MemoryMB: 256, Timeout: 10 * time.Second,
 		Variables: withCore(),
 		Grants: []Grant{
-			{Records, []string{batchGet, query}},
-			{Live, []string{batchGet, query, put, update, remove, check}},
+			{Records, []string{batchGet, put}},
+			{Live, []string{batchGet, query, put, remove, check}},
 		},
 	},
 	{
@@ -114,10 +113,10 @@ var Functions = []Function{
 		Variables: withCore(),
 		Grants: []Grant{
 			{Records, []string{batchGet, query, put}},
-			{Live, []string{batchGet, query, put, update, remove, check}},
+			{Live, []string{batchGet, query, put, remove, check}},
 			{DueIndex, []string{query}},
 			{Secret, []string{readSecret}},
-			{Connections, []string{"POST"}},
+			{Connections, []string{"POST", "DELETE"}},
 		},
 	},
 }

@@ -12,13 +12,11 @@ type Route struct {
 
 // HTTPRoutes lists the HTTP API's routes, most specific first, so the first
 // match is the one API Gateway picks. {proxy+} matches one or more segments.
-// Anything else gets the gateway's own 404.
 var HTTPRoutes = []Route{
 	{Key: "ANY /v1/ingest/{proxy+}", Function: Ingest},
 	{Key: "ANY /v1/{proxy+}", Function: API},
 	{Key: "ANY /auth/{proxy+}", Function: API},
-	{Key: "GET /", Function: Web},
-	{Key: "GET /{proxy+}", Function: Web},
+	{Key: "$default", Function: Web},
 }
 
 // SocketRouteSelection picks a frame's route.

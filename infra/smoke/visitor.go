@@ -25,10 +25,10 @@ func (r *run) loadApp(ctx context.Context) error {
 }
 
 func (r *run) reachSignIn(ctx context.Context) error {
-	// An issuer may show its form with a 401.
-	_, end, err := r.get(ctx, "/auth/login", http.StatusUnauthorized)
-	if err == nil && (end == "/auth/login" || end == "/error") {
-		return fmt.Errorf("sign-in stopped at %s, short of the issuer's form", end)
+	// An issuer may show its form with a 401. Cognito shows a fault in its client at /error.
+	page, end, err := r.get(ctx, "/auth/login", http.StatusUnauthorized)
+	if err == nil && (end.Path == "/error" || strings.HasPrefix(end.String(), r.URL+"/auth/")) {
+		return fmt.Errorf("sign-in stopped at %s%s: %s", end.Host, end.Path, words(page))
 	}
 	return err
 }

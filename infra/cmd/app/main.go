@@ -71,7 +71,7 @@ func build(chosen options.Options, sketch bool) (bundle.Bundle, error) {
 		return code, code.Sketch()
 	}
 	if chosen.Emulator != "" {
-		code = bundle.ForEmulator()
+		code = bundle.ForEmulator(chosen.Emulator)
 	}
 	fmt.Fprintln(os.Stderr, "Building the functions, the CLI and the web app. The first time takes a few minutes.")
 	return code, code.Build(context.Background(), ".")
