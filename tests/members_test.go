@@ -69,6 +69,12 @@ func TestAPastedListInvitesEveryoneOnce(t *testing.T) {
 
 	maya.Post(maya.path+"/members", obj{"email": "a@example.com, b@example.com"}).Want(422)
 	maya.Post(maya.path+"/invitations", obj{"addresses": "nobody"}).Want(422)
+	many := atOnce(50, func(i int) stacktest.Response {
+		return maya.Post(maya.path+"/members", obj{"email": fmt.Sprintf("q%d@example.com", i)})
+	})
+	if many[201] != 50 {
+		t.Errorf("inviting 50 addresses at once: %v", many)
+	}
 	same := atOnce(5, func(int) stacktest.Response { return maya.Post(maya.path+"/members", obj{"email": "same@example.com"}) })
 	if same[201] != 1 || same[409] != 4 {
 		t.Errorf("inviting one address five times at once: %v", same)

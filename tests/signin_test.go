@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/beckon/beckon/localstack/emulator/emulatortest"
 	"github.com/beckon/beckon/localstack/stacktest"
 	"github.com/beckon/beckon/shared/deployment"
 )
@@ -234,5 +235,17 @@ func TestOverHTTPSCookiesAreSecureAndBoundToTheHost(t *testing.T) {
 	cookie, err := http.ParseSetCookie(step(stack.Stranger(), "/auth/login").Want(302).Header.Get("Set-Cookie"))
 	if err != nil || !strings.HasPrefix(cookie.Name, "__Host-") || !cookie.Secure || !cookie.HttpOnly || cookie.Path != "/" || cookie.Domain != "" {
 		t.Errorf("got %v, %v", cookie, err)
+	}
+}
+
+func TestTheClientsSecretIsReadAtSignIn(t *testing.T) {
+	t.Parallel()
+	arn := emulatortest.Env(t).Getenv(deployment.SecretARN)
+	stacktest.Start(t, stacktest.WithVariable(deployment.OIDCSecretARN, arn)).SignIn("maya@example.com")
+
+	broken := stacktest.Start(t, stacktest.WithVariable(deployment.OIDCSecretARN, arn+"-missing"))
+	wantPage(t, broken.Browser().Get("/auth/login?login_hint=maya@example.com"), 500, "Something went wrong")
+	if !strings.Contains(broken.Log(), "reading the OIDC client's secret") {
+		t.Errorf("the log doesn't name the cause: %s", broken.Log())
 	}
 }

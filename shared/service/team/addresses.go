@@ -1,11 +1,21 @@
 package team
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
+)
+
+// The patterns are compiled on first use, to keep the function's start short.
+var (
+	// quotedName may itself look like an address, and isn't the one that is meant.
+	quotedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"<>]*"\s*<`) })
+	// nearMiss is a word that was surely meant as an address: it has an @, or ends as a domain does.
+	nearMiss = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`@|\w\.[a-z]{2,}$`) })
 )
 
 // pasted finds the addresses in a list as people copy one: from a mail program, a spreadsheet, a chat or a page.
@@ -20,14 +30,14 @@ func pasted(text string) (addresses, unread []string) {
 			}
 			continue
 		}
-		for word := range strings.FieldsFuncSeq(line, separates) {
+		for word := range strings.FieldsFuncSeq(quotedName().ReplaceAllString(line, "<"), separates) {
 			word = strings.ReplaceAll(strings.Trim(word, "'‘’`*.!?"), "’", "'")
 			address, err := beckon.ParseAddress(word)
 			switch {
 			case err == nil && !seen[address]:
 				seen[address] = true
 				addresses = append(addresses, address)
-			case err != nil && strings.Contains(word, "@"):
+			case err != nil && nearMiss().MatchString(word):
 				unread = append(unread, word)
 			}
 		}
