@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 
@@ -22,6 +23,9 @@ const servedFiles: Plugin = {
 
 export default defineConfig({
   plugins: [servedFiles],
+  resolve: {
+    alias: { entities: fileURLToPath(new URL("src/screens/agent/markdown/entities.ts", import.meta.url)) },
+  },
   build: {
     modulePreload: { polyfill: false },
     // Without this, whatever two lazy pages share with the first screen becomes a request of its own.

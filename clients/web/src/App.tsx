@@ -1,5 +1,7 @@
+import { useErrorBoundary } from "preact/hooks";
 import { signedOut } from "./api/client";
 import { useLoad } from "./api/hooks";
+import { Button } from "./components/Button";
 import { Refusal } from "./components/Refusal";
 import { Solo } from "./components/Solo";
 import { Loading } from "./components/States";
@@ -16,7 +18,16 @@ const Invite = lazy(() => import("./screens/invite"));
 
 export function App() {
   const person = useLoad(refreshMe, []);
+  const [crash] = useErrorBoundary((error) => reportError(error));
   const at = route.value;
+  if (crash) {
+    return (
+      <Solo title="Something went wrong in this page">
+        <p class="muted">Your agents aren't affected, and anything you had typed is kept.</p>
+        <Button onClick={() => location.reload()}>Reload</Button>
+      </Solo>
+    );
+  }
   if (!me.value && !signedOut.value) {
     if (!person.problem) return <Loading />;
     return (

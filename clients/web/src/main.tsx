@@ -9,9 +9,9 @@ import { startClock } from "./api/clock";
 import { startRouter } from "./router/location";
 import { showWaitingInTab } from "./shell/tab";
 import { watchDevice } from "./store/device";
+import { followWorkspace } from "./store/follow";
 import { workspaceId } from "./store/session";
 import { startStorage } from "./store/storage";
-import { followWorkspace } from "./store/sync";
 
 startClock();
 startRouter();

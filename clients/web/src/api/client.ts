@@ -30,30 +30,37 @@ export function asProblem(error: unknown): Problem {
 /** Set once the server has said that this browser isn't signed in. */
 export const signedOut = signal(false);
 
-async function call<T>(method: string, path: string, body?: unknown): Promise<T> {
+/** Browsers refuse to carry large bodies past the page's end. */
+const KEEPALIVE_CHARS = 10_000;
+
+async function exchange(method: string, path: string, body?: string) {
   let response: Response;
-  let text: string;
+  let blob: Blob;
   try {
     response = await fetch(path, {
       method,
-      headers: body === undefined ? {} : { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
+      headers: body ? { "Content-Type": "application/json" } : {},
+      body,
       signal: AbortSignal.timeout(TIMEOUT_MS),
       // An answer given just before the phone is locked must still go out.
-      keepalive: method !== "GET",
+      keepalive: method !== "GET" && (body ?? "").length < KEEPALIVE_CHARS,
     });
-    text = await response.text();
+    blob = await response.blob();
   } catch {
     throw new Problem(0, "unreachable", "Beckon can't be reached. Check your connection and try again.");
   }
-  const time = Number(response.headers.get("Beckon-Time"));
+  const { headers, status } = response;
+  const time = Number(headers.get("Beckon-Time"));
   if (time) setServerTime(time);
-  const json = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : undefined;
-  if (response.ok) return json;
-  if (response.status === 401) signedOut.value = true;
-  const detail = json?.detail ?? `The server answered with error ${response.status}. Try again in a moment.`;
-  throw new Problem(response.status, json?.code ?? "server_error", detail, json?.next);
+  const json = blob.size && headers.get("Content-Type")?.includes("json") ? JSON.parse(await blob.text()) : undefined;
+  if (response.ok) return { json, blob, headers };
+  if (status === 401) signedOut.value = true;
+  const detail = json?.detail ?? `The server answered with error ${status}. Try again in a moment.`;
+  throw new Problem(status, json?.code ?? "server_error", detail, json?.next);
 }
+
+const call = async <T>(method: string, path: string, body?: unknown): Promise<T> =>
+  (await exchange(method, path, JSON.stringify(body))).json;
 
 export const withQuery = (path: string, query: Record<string, string>) =>
   `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(query)}`;
@@ -64,6 +71,7 @@ export const api = {
   post: <T>(path: string, body: unknown = {}) => call<T>("POST", path, body),
   patch: <T>(path: string, body: unknown) => call<T>("PATCH", path, body),
   delete: <T = void>(path: string) => call<T>("DELETE", path),
+  file: (path: string): Promise<{ blob: Blob; headers: Headers }> => exchange("GET", path),
 
   /** Reads every page of a list. */
   async all<T>(path: string): Promise<T[]> {

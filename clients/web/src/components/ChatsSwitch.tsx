@@ -9,7 +9,7 @@ import { Refusal } from "./Refusal";
 import { Switch } from "./Switch";
 
 /** The workspace's Agent chats switch. Off erases content for good, so it asks first. */
-export function ChatsSwitch() {
+export function ChatsSwitch({ hideLabel }: { hideLabel?: boolean }) {
   const [confirming, setConfirming] = useState(false);
   const action = useAction();
   const owner = workspace.value?.role === "owner";
@@ -25,6 +25,7 @@ export function ChatsSwitch() {
       <div class="row">
         <Switch
           label="Agent chats"
+          hideLabel={hideLabel}
           checked={!!workspace.value?.agent_chats}
           disabled={!owner}
           onChange={(on) => (on ? set(true) : setConfirming(true))}

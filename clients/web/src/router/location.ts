@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import { parseRoute } from "./routes";
 
 const here = () => location.pathname + location.search;
@@ -7,9 +7,15 @@ const here = () => location.pathname + location.search;
 export const address = signal("/");
 export const route = computed(() => parseRoute(address.value.split("?")[0] ?? ""));
 
+/** Rises with every link followed, even one to the page that is already showing. */
+export const visits = signal(0);
+
 export function navigate(to: string, { replace = false } = {}) {
   history[replace || to === here() ? "replaceState" : "pushState"](null, "", to);
-  address.value = here();
+  batch(() => {
+    address.value = here();
+    visits.value++;
+  });
 }
 
 /** The address that signs the person in afresh and comes back to this page. */

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Refusal } from "../components/Refusal";
 import { Loading } from "../components/States";
 import { lazy } from "../router/lazy";
-import { address, route } from "../router/location";
+import { address, route, visits } from "../router/location";
 import { AgentScreen } from "../screens/agent/AgentScreen";
 import { AgentList } from "../screens/agents/AgentList";
 import { Guide } from "../screens/guide/Guide";
@@ -72,6 +72,6 @@ function Screen() {
     case "guide":
       return <Guide />;
     default:
-      return <Home />;
+      return <Home key={visits.value} />;
   }
 }

@@ -4,7 +4,6 @@ import { useEffect } from "preact/hooks";
 import { Dialog } from "../components/Dialog";
 import { Switch } from "../components/Switch";
 import { navigate } from "../router/location";
-import { jumps } from "../screens/agent/scroll";
 import { shownAgentId } from "../store/chat";
 import { listen } from "../store/device";
 import { listedAgents } from "../store/filter";
@@ -26,9 +25,7 @@ function step<T>(items: T[], agentOf: (item: T) => string | undefined, by: 1 | -
 
 function nextWaiting() {
   const request = step([...waitingByAgent.value.values()], (open) => open[0]?.agent_id, 1)?.[0];
-  if (!request) return;
-  navigate(appPath(`/requests/${request.id}`));
-  jumps.value++;
+  if (request) navigate(appPath(`/requests/${request.id}`));
 }
 
 function nextAgent(by: 1 | -1) {

@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import { api, asProblem } from "../api/client";
+import { serverNow } from "../api/clock";
 import type { Answer, Request } from "../api/types";
 import { Collection } from "./collection";
 import { ignoreProblem, read } from "./read";
@@ -69,6 +70,13 @@ export function expireRequests(now: number) {
     readRequest(request.id).catch(ignoreProblem);
   }
 }
+
+/** How far back the Inbox goes. */
+export const isRecent = (request: Request) => serverNow() - Date.parse(request.created_at) < 24 * 60 * 60_000;
+
+/** Keeps a tab that is open for weeks from growing. */
+export const dropOldRequests = (shownAgentId: string | undefined) =>
+  requests.drop((request) => !isRecent(request) && request.agent_id !== shownAgentId);
 
 async function act(id: string, verb: string, body?: Answer) {
   try {

@@ -2,8 +2,8 @@ import { api } from "../api/client";
 import type { Frame, Schemas, Watch } from "../api/types";
 
 /** API Gateway closes a socket that has been idle for ten minutes. */
-const KEEPALIVE_MS = 5 * 60_000;
-const PATIENCE_MS = 15_000;
+const KEEPALIVE_MS = 8 * 60_000;
+const PATIENCE_MS = 10_000;
 
 /** How long to wait before the next try: doubling up to 30 s, and spread so that tabs don't all return at once. */
 export const backoff = (failures: number, random = Math.random()) =>

@@ -4,17 +4,20 @@ import { useLoad } from "../../api/hooks";
 import type { Agent } from "../../api/types";
 import { Refusal } from "../../components/Refusal";
 import { Empty, Loading } from "../../components/States";
+import { Unsent } from "../../components/Unsent";
 import { lazy } from "../../router/lazy";
 import { useTitle } from "../../shell/title";
 import { agents, markRead } from "../../store/agents";
 import { chat, shownAgentId } from "../../store/chat";
 import { visible } from "../../store/device";
+import { useDraft } from "../../store/drafts";
 import { expanded } from "../../store/layout";
 import { readRequest, requests } from "../../store/requests";
 import { appPath } from "../../store/session";
 import { readAgent } from "../../store/sync";
 import { Card } from "../card/Card";
 import { AgentHeader } from "./AgentHeader";
+import { messageDraft } from "./Composer";
 import { Conversation } from "./Conversation";
 
 const Work = lazy(() => import("./Work"));
@@ -66,6 +69,7 @@ export function AgentScreen({ at }: { at: { screen: "agent" | "work" | "request"
 
 function NoChat({ agent, requestId }: { agent: Agent; requestId?: string }) {
   const request = requests.get(requestId);
+  const [draft, setDraft] = useDraft(messageDraft(agent.id));
   return (
     <div class="page">
       {request && <Card request={request} inChat />}
@@ -79,6 +83,7 @@ function NoChat({ agent, requestId }: { agent: Agent; requestId?: string }) {
           <Refusal problem={agent.refusal} projectId={agent.project_id} />
         </>
       )}
+      <Unsent text={draft} onDiscard={() => setDraft("")} />
     </div>
   );
 }

@@ -12,6 +12,8 @@ import { takenBack } from "./Entries";
 import { QuickActions } from "./QuickActions";
 import { sends } from "./scroll";
 
+export const messageDraft = (agentId: string) => `message:${agentId}`;
+
 /** Safari ends a composition before the Enter that confirmed it, and only the old key code gives that away. */
 const isComposing = (event: KeyboardEvent) => event.isComposing || event.keyCode === 229;
 
@@ -47,12 +49,13 @@ function useSending(chat: Chat) {
 }
 
 export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
-  const [text, setText] = useDraft(`message:${agent.id}`);
+  const [text, setText] = useDraft(messageDraft(agent.id));
   const latest = useRef(text);
   latest.current = text;
   const { send, problem } = useSending(chat);
   const able = !!agent.abilities?.includes("messages");
-  const sendable = able && !agent.refusal && !!text.trim() && !tooLong(text);
+  const usable = able && !agent.refusal;
+  const sendable = usable && !!text.trim() && !tooLong(text);
 
   function change(next: string) {
     latest.current = next;
@@ -73,7 +76,6 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
     if (latest.current.startsWith(text)) change(latest.current.slice(text.length));
   }
 
-  const usable = able && !agent.refusal;
   return (
     <>
       <Refusal problem={agent.refusal ?? problem} projectId={agent.project_id} />

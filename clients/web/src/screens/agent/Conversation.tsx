@@ -39,7 +39,10 @@ export function Conversation(props: Props) {
     <>
       <Log {...props} />
       <div class="dock">
-        <TodoList todos={chat.todos.value?.items ?? []} />
+        <TodoList
+          todos={chat.todos.value?.items ?? []}
+          asking={openRequests.value.some(({ agent_id }) => agent_id === agent.id)}
+        />
         <StatusLine agent={agent} chat={chat} />
         <Composer agent={agent} chat={chat} />
       </div>
@@ -70,12 +73,12 @@ function Log({ agent, chat, requestId }: Props) {
             <a href={appPath("/guide")}>Expected a card? See the set-up guide</a>
           </Empty>
         )}
-        <div role="log" aria-label="Chat">
+        <div role="log" aria-label="Chat" aria-relevant="additions">
           {rows.map((row) =>
             row.request ? (
               <Card key={row.key} request={row.request} inChat />
             ) : (
-              <ChatEntry key={row.key} entry={row.entry} agent={agent.name} chat={chat} />
+              <ChatEntry key={row.key} entry={row.entry} agent={agent.name} runnerId={agent.runner_id} chat={chat} />
             ),
           )}
         </div>

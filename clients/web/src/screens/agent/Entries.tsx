@@ -18,15 +18,16 @@ export const takenBack = signal("");
 interface Props {
   entry: Entry;
   agent: string;
+  runnerId: string;
   chat: Chat;
 }
 
 /** Because it reads a signal, an entry is drawn again only when its props change, however long the chat. */
 export function ChatEntry(props: Props) {
   const { entry, agent } = props;
-  const own = workspace.value?.member_id === entry.by_id;
+  const member = workspace.value?.member_id;
   if (entry.kind === "reply") return <Reply {...props} />;
-  if (entry.kind === "message") return <Message {...props} own={own} />;
+  if (entry.kind === "message") return <Message {...props} member={member} />;
   const [icon, words] = entry.kind === "stop" ? stopNote(entry, agent) : (entry.note && notes[entry.note]) || [];
   return (
     <p class={`chat-note ${entry.note ?? ""}`}>
@@ -88,11 +89,12 @@ function Reply({ entry, agent }: Props) {
   );
 }
 
-function Message({ entry, chat, own }: Props & { own: boolean }) {
+function Message({ entry, chat, runnerId, member }: Props & { member?: string }) {
+  const own = member === entry.by_id;
   const action = useAction();
   const { state = "waiting", text = "" } = entry;
   async function takeBack() {
-    if (await action.run(() => chat.takeBack(entry))) takenBack.value = text;
+    if ((await action.run(() => chat.takeBack(entry))) && own) takenBack.value = text;
   }
   return (
     <div class={`message ${state}`}>
@@ -105,7 +107,7 @@ function Message({ entry, chat, own }: Props & { own: boolean }) {
         <span>
           <bdi>{own ? "You" : entry.by}</bdi> <Ago at={entry.at} /> · <span class="delivery">{deliveries[state]}</span>
         </span>
-        {own && state === "waiting" && (
+        {(own || member === runnerId) && state === "waiting" && (
           <Button kind="quiet" busy={action.busy} onClick={takeBack}>
             Take back
           </Button>

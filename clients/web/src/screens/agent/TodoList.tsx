@@ -10,8 +10,10 @@ const marks = {
   completed: ["done", "Done"],
 } as const;
 
-export function TodoList({ todos }: { todos: Todos["items"] }) {
-  const [open, setOpen] = useState(() => recall<boolean>("todos-open") ?? !narrow.peek());
+/** Unless the person has just said otherwise, it folds while a card needs the room. */
+export function TodoList({ todos, asking }: { todos: Todos["items"]; asking: boolean }) {
+  const [chosen, setOpen] = useState<boolean>();
+  const open = chosen ?? (!asking && (recall<boolean>("todos-open") ?? !narrow.value));
   if (todos.length === 0) return null;
   const done = todos.filter(({ status }) => status === "completed").length;
   const current =

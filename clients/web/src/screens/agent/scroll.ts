@@ -1,9 +1,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { visits } from "../../router/location";
 import { noticeMoves } from "../card/steady";
-
-/** Rises when a key asks for the card in the address bar, which may be the one that is already there. */
-export const jumps = signal(0);
 
 /** Rises when the person sends something, and so wants to see the end of the chat. */
 export const sends = signal(0);
@@ -87,6 +85,6 @@ export function useChatScroll(requestId: string | undefined) {
   useLayoutEffect(() => {
     const card = requestId && ref.current?.querySelector<HTMLElement>(`[data-request="${requestId}"]`);
     if (card) place.current?.show(card);
-  }, [requestId, jumps.value]);
+  }, [requestId, visits.value]);
   return ref;
 }

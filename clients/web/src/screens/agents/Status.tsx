@@ -15,7 +15,7 @@ const icons: Record<Status, IconName> = {
 
 export function StatusIcon({ status }: { status: Status }) {
   return (
-    <span class={`status-icon ${status}`}>
+    <span class="status-icon" data-status={status}>
       <Icon name={icons[status]} />
     </span>
   );

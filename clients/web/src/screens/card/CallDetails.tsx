@@ -3,12 +3,13 @@ import { CopyBox } from "../../components/CopyBox";
 import { Code, Exact } from "../../components/Exact";
 import { Notice } from "../../components/Notice";
 import { lazy } from "../../router/lazy";
-import { sentence, whyIncomplete } from "./wording";
+import { kindNames, sentence, whyIncomplete } from "./wording";
 
 export const Diff = lazy(() => import("../diff/Diff"));
 
-/** Whether all of the call is on screen, so that it may be allowed. */
-export const isShownWhole = (call: Call) => !call.gaps?.length && (!call.changes?.length || Diff.ready());
+/** Whether all of the call is on screen, so that it may be allowed. A tab older than the server may not know its kind. */
+export const isShownWhole = (call: Call) =>
+  call.kind in kindNames && !call.gaps?.length && (!call.changes?.length || Diff.ready());
 
 /** Everything that a permission request or a plan would do. */
 export function CallDetails({ call, agent }: { call: Call; agent: string }) {

@@ -3,15 +3,17 @@ import type { Request } from "../../api/types";
 import { useGradual } from "../../components/gradual";
 import { openRequests, requests } from "../../store/requests";
 import { Card } from "./Card";
+import { withoutOldOutcomes } from "./lingering";
 
-/**
- * The requests that have waited for this person while the screen was open, in the order they came. One that closes
- * stays, to tell its outcome.
- */
+/** The requests that have waited for this person while the screen was open, in the order they came. */
 export function useWaitingCards(): Request[] {
-  const seen = useRef(new Set<string>()).current;
-  for (const { id, own, refusal } of openRequests.value) if (own || !refusal) seen.add(id);
-  return [...seen].flatMap((id) => requests.get(id) ?? []);
+  const ids = useRef<string[]>([]);
+  const fresh = openRequests.value.filter(({ id, own, refusal }) => (own || !refusal) && !ids.current.includes(id));
+  if (fresh.length > 0) {
+    const staying = withoutOldOutcomes(ids.current, (id) => requests.get(id)?.state === "open");
+    ids.current = [...staying, ...fresh.map(({ id }) => id)];
+  }
+  return ids.current.flatMap((id) => requests.get(id) ?? []);
 }
 
 export function Cards(props: { requests: Request[] }) {

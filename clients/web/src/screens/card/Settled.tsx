@@ -1,9 +1,9 @@
 import { useAction } from "../../api/hooks";
 import type { Request } from "../../api/types";
 import { Button } from "../../components/Button";
-import { CopyBox } from "../../components/CopyBox";
 import { Icon } from "../../components/Icon";
 import { Refusal } from "../../components/Refusal";
+import { Unsent } from "../../components/Unsent";
 import { useDraft } from "../../store/drafts";
 import { askAgain } from "../../store/requests";
 import { answersDraft, feedbackDraft } from "./answering";
@@ -37,32 +37,20 @@ export function Settled({ request, sending }: { request: Request; sending: boole
         </p>
       ))}
       <Refusal problem={again.problem} />
-      {!sending && <Unsent requestId={request.id} />}
+      {!sending && <Drafts requestId={request.id} />}
     </>
   );
 }
 
-/** Words that the person was still typing when the request closed. */
-function Unsent({ requestId }: { requestId: string }) {
+function Drafts({ requestId }: { requestId: string }) {
   const [feedback, setFeedback] = useDraft(feedbackDraft(requestId));
   const [answers, setAnswers] = useDraft(answersDraft(requestId), noAnswers);
   const text = [feedback, ...answers.map((answer) => answer.text)].filter(Boolean).join("\n");
-  if (!text) return null;
   function discard() {
     setFeedback("");
     setAnswers(noAnswers);
   }
-  return (
-    <>
-      <div class="row">
-        <p class="muted grow">You had typed this:</p>
-        <Button kind="quiet" onClick={discard}>
-          Discard
-        </Button>
-      </div>
-      <CopyBox text={text} label="what you typed" />
-    </>
-  );
+  return <Unsent text={text} onDiscard={discard} />;
 }
 
 const icons = { sending: "clock", allowed: "check", denied: "close", unanswered: "offline", lost: "alert" } as const;

@@ -92,7 +92,7 @@ export function outcome(request: Request): Outcome {
     };
   }
   const expired = "Expired, and left to the terminal.";
-  const ending = state === "expired" ? expired : why ? endings[why](agent) : `${agent} moved on.`;
+  const ending = state === "expired" ? expired : why && why in endings ? endings[why](agent) : `${agent} moved on.`;
   if (answer) return { tone: "lost", text: `${ending} The answer ${answer.by} gave here didn't count.` };
   const inTerminal = why?.startsWith("terminal") || why === "handed_over";
   return { tone: "unanswered", text: kind === "question" && !inTerminal ? `Not answered. ${ending}` : ending };

@@ -1,7 +1,6 @@
 import "./inbox.css";
 import { useRef } from "preact/hooks";
 import { api } from "../../api/client";
-import { now } from "../../api/clock";
 import { useLoad } from "../../api/hooks";
 import type { Request } from "../../api/types";
 import { useGradual } from "../../components/gradual";
@@ -10,7 +9,7 @@ import { Empty, Loading } from "../../components/States";
 import { Ago } from "../../components/Time";
 import { useTitle } from "../../shell/title";
 import { read } from "../../store/read";
-import { oldestFirst, requests, takeRequests, waiting } from "../../store/requests";
+import { isRecent, oldestFirst, requests, takeRequests, waiting } from "../../store/requests";
 import { appPath } from "../../store/session";
 import { refreshes } from "../../store/sync";
 import { StatusIcon } from "../agents/Status";
@@ -19,8 +18,6 @@ import { OutcomeLine } from "../card/Settled";
 import { kindNames } from "../card/wording";
 import { GroupCard } from "./GroupCard";
 import { type Group, regroup } from "./groups";
-
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 export default function Inbox({ tab }: { tab: "inbox" | "permissions" }) {
   useTitle("Inbox");
@@ -53,7 +50,7 @@ function LastDay() {
   for (const { id } of waiting.value) ids.add(id);
   const rows = [...ids]
     .flatMap((id) => requests.get(id) ?? [])
-    .filter(({ created_at }) => now.peek() - Date.parse(created_at) < DAY_MS)
+    .filter(isRecent)
     .sort((a, b) => Number(b.state === "open") - Number(a.state === "open") || oldestFirst(b, a));
   const drawn = useGradual(rows.length, 40);
   if (!recent.data && !recent.problem) return <Loading />;
@@ -86,7 +83,7 @@ function Row({ request }: { request: Request }) {
             <bdi>{request.agent}</bdi>
           </b>{" "}
           <span class="muted">
-            {kindNames[request.kind]} · <bdi>{request.project}</bdi>
+            <bdi>{request.project}</bdi> · {kindNames[request.kind]}
           </span>
         </p>
         <span class="muted small">

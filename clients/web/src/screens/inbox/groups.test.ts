@@ -21,3 +21,9 @@ test("a request that comes after its twins were answered starts a new group", ()
   const answered = regroup([], [request({ id: "a" }), request({ id: "b" })]);
   expect(ids(regroup(answered, [request({ id: "c" })]))).toEqual(["a b", "c"]);
 });
+
+test("old outcomes make way only when something new arrives", () => {
+  const closed = [..."abcde"].map((id) => ({ ids: [id] }));
+  expect(ids(regroup(closed, []))).toHaveLength(5);
+  expect(ids(regroup(closed, [request({ id: "a" }), request({ id: "new" })]))).toEqual(["a", "c", "d", "e", "new"]);
+});

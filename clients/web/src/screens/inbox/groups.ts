@@ -1,4 +1,5 @@
 import type { Request } from "../../api/types";
+import { withoutOldOutcomes } from "../card/lingering";
 
 export interface Group {
   /** What its requests have in common. Undefined for one that can't be grouped. */
@@ -16,11 +17,13 @@ function callOf({ complete, project_id, call }: Request): string | undefined {
 export function regroup(groups: Group[], open: Request[]): Group[] {
   const placed = new Set(groups.flatMap(({ ids }) => ids));
   const openIds = new Set(open.map(({ id }) => id));
-  const next = groups.map((group) => ({ ...group, ids: [...group.ids] }));
-  for (const request of open) {
-    if (placed.has(request.id)) continue;
+  const fresh = open.filter(({ id }) => !placed.has(id));
+  if (fresh.length === 0) return groups;
+  const isOpen = ({ ids }: Group) => ids.some((id) => openIds.has(id));
+  const next = withoutOldOutcomes(groups, isOpen).map((group) => ({ ...group, ids: [...group.ids] }));
+  for (const request of fresh) {
     const call = callOf(request);
-    const group = call && next.find((other) => other.call === call && other.ids.some((id) => openIds.has(id)));
+    const group = call && next.find((other) => other.call === call && isOpen(other));
     if (group) group.ids.push(request.id);
     else next.push({ call, ids: [request.id] });
   }

@@ -31,6 +31,10 @@ test("an image becomes a link that shows its host", () => {
   ]);
 });
 
+test("links an address, but not a file's name", () => {
+  expect(tags("See README.md and https://host.invalid/pull/1.")).toEqual(["p", "a"]);
+});
+
 test("only text with something to format needs the parser", () => {
   expect(mayBeMarkdown("Done. All 12 tests pass (see above).\nShall I commit?")).toBe(false);
   for (const text of ["a `b`", "x\n1. y", "# h", "h\n===", "    code"]) expect(mayBeMarkdown(text)).toBe(true);

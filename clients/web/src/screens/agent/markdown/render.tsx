@@ -2,12 +2,15 @@ import MarkdownIt, { type Token } from "markdown-it";
 import { type ComponentChild, h } from "preact";
 import { Code, Exact } from "../../../components/Exact";
 
-const parser = new MarkdownIt({ html: false, breaks: true, maxNesting: 20 });
+const parser = new MarkdownIt({ html: false, breaks: true, linkify: true, maxNesting: 20 });
+
+// Otherwise README.md would be taken for a site.
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
 const TAGS = new Set("p ul ol li blockquote strong em s table thead tbody tr th td".split(" "));
 
 /** A link goes only to the web, in a new tab, and shows where: its words are the agent's and could say anything. */
-function link(address: unknown, words: ComponentChild[]): ComponentChild {
+function link(address: unknown, words: ComponentChild[], spelledOut = false): ComponentChild {
   const url = URL.canParse(String(address)) ? new URL(String(address)) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) return words;
   return (
@@ -15,14 +18,14 @@ function link(address: unknown, words: ComponentChild[]): ComponentChild {
       <a href={url.href} target="_blank" rel="noopener noreferrer">
         {words}
       </a>
-      {words[0] !== url.href && <bdi class="muted"> ({url.host})</bdi>}
+      {(!spelledOut || url.username) && <bdi class="muted"> ({url.host})</bdi>}
     </>
   );
 }
 
 function element(token: Token, children: ComponentChild[]): ComponentChild {
   if (token.hidden) return children;
-  if (token.tag === "a") return link(token.attrGet("href"), children);
+  if (token.tag === "a") return link(token.attrGet("href"), children, token.info === "auto");
   // An agent's headings stay out of the page's own outline.
   if (/^h\d$/.test(token.tag)) return h("p", { class: "heading", dir: "auto" }, children);
   if (token.tag === "ol") return h("ol", { start: Number(token.attrGet("start") ?? 1) }, children);
