@@ -78,7 +78,7 @@ func serve(folder run.Folder, release func()) error {
 		if done, err := c.finish(state, settings, release); done || err != nil {
 			return err
 		}
-		// A Stop that finds the turn over must not wait to end the next one.
+		// No hook runs between turns to cancel a Stop that comes then.
 		if state.Activity != beckon.Working {
 			_, err := handover.Stop(folder, state, nil)
 			hooklog.Note(folder.Home, "courier", err)

@@ -2,7 +2,6 @@ package courier
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -24,6 +23,7 @@ type sender struct {
 	// pollAt is when to report with nothing to say. It is by the wall clock, which runs on while a laptop sleeps.
 	pollAt time.Time
 	poll   sdk.Backoff
+	pause  time.Duration
 	// retryAt holds everything back after a failure.
 	retryAt    time.Time
 	retries    sdk.Backoff
@@ -40,7 +40,7 @@ type told struct {
 func newSender(folder run.Folder) sender {
 	return sender{
 		folder:  folder,
-		poll:    sdk.Backoff{First: 8 * time.Second},
+		poll:    sdk.Backoff{First: 4 * time.Second},
 		retries: sdk.Backoff{First: 250 * time.Millisecond},
 	}
 }
@@ -139,13 +139,12 @@ func (s *sender) report(ctx context.Context, state run.State, batch run.Batch) (
 
 // failed reports whether a batch must be kept and tried again. One that the server finds wrong never gets better.
 func (s *sender) failed(err error) bool {
-	refusal, _ := errors.AsType[*sdk.Error](err)
+	refusal := sdk.AsError(err)
 	s.keyRefused = refusal != nil && refusal.Status == http.StatusUnauthorized
 	if s.retryAt.IsZero() {
 		hooklog.Note(s.folder.Home, "courier", err) // Once for an outage, and not for every try.
 	}
-	// A refusal with no code comes from a proxy or a captive portal, which will pass.
-	if err == nil || (!sdk.Temporary(err) && !s.keyRefused && refusal.Code != "" && refusal.Status != http.StatusTooManyRequests) {
+	if err == nil || (sdk.Final(err) && !s.keyRefused) {
 		s.retryAt = time.Time{}
 		s.retries.Reset()
 		return false
@@ -171,23 +170,24 @@ func hear(s *run.State, life string, standing protocol.Standing) {
 	}
 }
 
-// schedule sets the next poll. A push can be lost, so polls start soon after
-// any activity; but each costs money, so with a socket they thin out to the heartbeat.
+// schedule sets the next poll. A push can be lost, but each poll costs money: with a socket
+// they thin out to the heartbeat, but for one after each turn, when a message is likeliest.
 func (s *sender) schedule(state run.State, active, connected, mailWaits bool) {
-	s.poll.Longest = beckon.Heartbeat
-	expectsMail := state.Can(beckon.CanMessage) && state.Server.Chats && s.told.remote.AllowsAnswers()
-	switch {
-	case !expectsMail:
-		s.poll.Reset()
-		s.pollAt = time.Now().Add(beckon.Heartbeat).Round(0)
-		return
-	case !connected:
-		s.poll.Longest = sdk.LongestPoll
-	case mailWaits:
-		s.poll.Longest = beckon.ConfirmWithin / 2
+	wait := beckon.Heartbeat
+	if state.Can(beckon.CanMessage) && state.Server.Chats && s.told.remote.AllowsAnswers() {
+		switch s.poll.Longest = beckon.Heartbeat; {
+		case !connected:
+			s.poll.Longest = sdk.LongestPoll
+		case mailWaits:
+			s.poll.Longest = beckon.ConfirmWithin / 2
+		}
+		// Only a poll that finds nothing makes the next one later.
+		if !active || s.pause == 0 {
+			s.pause = s.poll.Next()
+		}
+		if wait = min(s.pause, s.poll.Longest); active && state.Activity != beckon.Working {
+			wait = min(wait, time.Minute)
+		}
 	}
-	if active {
-		s.poll.Reset()
-	}
-	s.pollAt = time.Now().Add(s.poll.Next()).Round(0)
+	s.pollAt = time.Now().Add(wait).Round(0)
 }

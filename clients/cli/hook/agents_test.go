@@ -121,7 +121,8 @@ func TestAnAgentWhoseProcessDiesIsEnded(t *testing.T) {
 }
 
 func TestCompactingClearingAndResumingLeaveOneAgent(t *testing.T) {
-	s := newWorld(t).session()
+	w := newWorld(t)
+	s := w.session()
 	s.send("session-start")
 	s.send("user-prompt-submit")
 	s.send("session-start", object{"source": "compact"})
@@ -137,7 +138,7 @@ func TestCompactingClearingAndResumingLeaveOneAgent(t *testing.T) {
 	// The end is still in the outbox when the session is resumed.
 	s.cut()
 	s.send("session-end")
-	resumed := s.world.session()
+	resumed := w.session()
 	resumed.id = s.id
 	resumed.send("session-start", object{"source": "resume"})
 	resumed.send("user-prompt-submit")
@@ -161,7 +162,11 @@ func TestALateEventDoesNotReviveAnAgent(t *testing.T) {
 	s.noneLeft()
 	s.send("post-tool-use.bash")
 	s.send(asks)
-	s.noneLeft()
+	s.die()
+	s.send("stop")
+	if folders, _ := os.ReadDir(s.home + "/.beckon/run"); len(folders) > 0 {
+		t.Fatal("a life was begun")
+	}
 }
 
 func TestAnAgentThatTheServerGaveUpOnCarriesOn(t *testing.T) {

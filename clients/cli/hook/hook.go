@@ -80,7 +80,7 @@ func (h *hook) run(args []string) (err error) {
 		return h.listen()
 	}
 	state, err := h.enter(h.record)
-	if err != nil || state.Ended {
+	if err != nil || state.Life == "" || state.Ended {
 		return err
 	}
 	return h.handOver(state)

@@ -12,10 +12,15 @@ import (
 
 // handOver gives the agent a Stop, or else its messages, if any wait and this event's reply can carry them.
 func (h *hook) handOver(state run.State) error {
-	if stopped, err := h.halt(state); stopped || err != nil || h.event.Say == nil {
+	stopped, err := h.halt(state)
+	if state.Activity != beckon.Working && !stopped && err == nil {
+		// A Stop that finds the turn over must not wait to end the next one.
+		_, err = handover.Stop(h.folder, state, nil)
+	}
+	if stopped || err != nil || h.event.Say == nil {
 		return err
 	}
-	_, err := handover.Messages(h.folder, state, h.say)
+	_, err = handover.Messages(h.folder, state, h.say)
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/beckon/beckon/clients/cli/run"
+	"github.com/beckon/beckon/localstack/stacktest"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -74,6 +75,16 @@ func TestMessagesReachAWorkingAgentOnceAndInOrderUnlessTakenBack(t *testing.T) {
 
 	s.post(agent, "one more thing")
 	s.start("stop").prints(`"hookEventName":"Stop"`, "one more thing")
+}
+
+func TestAMessageArrivesWithEveryPushDropped(t *testing.T) {
+	s := newWorld(t).session()
+	s.SetFaults(stacktest.Faults{DropPushes: true})
+	s.send("session-start")
+	s.post(s.agentIs(beckon.Idle), "carry on")
+	waker := s.waker()
+	waker.exits(2)
+	contains(t, waker.stderr.String(), "carry on")
 }
 
 func TestAMessageIsNotRepeatedWhileItsReceiptIsHeldUp(t *testing.T) {

@@ -57,17 +57,18 @@ func TestAHangingServerHoldsUpNothing(t *testing.T) {
 	s := newWorld(t).session()
 	called := make(chan string, 100)
 	s.meddle(func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
-		_, _ = io.Copy(io.Discard, r.Body)
-		called <- r.URL.Path
+		body, _ := io.ReadAll(r.Body)
+		called <- string(body)
 		<-r.Context().Done()
 	})
 	s.send("session-start")
 	<-called
 	s.send("post-tool-use.bash")
 	s.send("permission-request.subagent-bash")
-	<-called
 	hook := s.start(asks)
-	<-called
+	for body := ""; !strings.Contains(body, "made.txt"); {
+		body = <-called
+	}
 	s.must(hook.Process.Signal(syscall.SIGTERM))
 	hook.silent()
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/beckon/beckon/shared/protocol"
 )
 
+// firstPoll can be long because the doorbell rings at every dial and every drop.
+const firstPoll = 5 * time.Second
+
 // ErrUnreachable ends a wait that went too long without the server.
 var ErrUnreachable = errors.New("the server can't be reached")
 
@@ -39,7 +42,7 @@ func (c *Client) Await(ctx context.Context, w Wait) (protocol.Progress, error) {
 		raised       bool
 		failingSince time.Time
 	)
-	poll := Backoff{First: time.Second, Longest: cmp.Or(w.Poll, LongestPoll)}
+	poll := Backoff{First: firstPoll, Longest: cmp.Or(w.Poll, LongestPoll)}
 	retry := Backoff{First: 200 * time.Millisecond, Longest: poll.Longest}
 	for {
 		if w.Before != nil {
@@ -67,7 +70,7 @@ func (c *Client) Await(ctx context.Context, w Wait) (protocol.Progress, error) {
 			}
 		case ctx.Err() != nil:
 			return protocol.Progress{}, context.Cause(ctx)
-		case !Temporary(err):
+		case !Temporary(err) && (!raised || Final(err)):
 			return protocol.Progress{}, err
 		default:
 			if delay = retry.Next(); time.Now().Add(delay).After(giveUp) {

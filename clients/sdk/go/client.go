@@ -86,19 +86,16 @@ func post[T any](ctx context.Context, c *Client, path string, in any) (T, error)
 }
 
 // Call makes one try at any route. Either of in and out may be nil. A refusal is an *Error.
-func (c *Client) Call(ctx context.Context, method, path string, in, out any) error {
+func (c *Client) Call(ctx context.Context, method, path string, in, out any) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	var body bytes.Buffer
+	var body []byte
 	if in != nil {
-		encoder := json.NewEncoder(&body)
-		// Escaping would make code up to six times longer, and push it over the limit on a body.
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(in); err != nil {
+		if body, err = protocol.Encode(in); err != nil {
 			return err
 		}
 	}
-	request, err := http.NewRequestWithContext(ctx, method, c.server+path, &body)
+	request, err := http.NewRequestWithContext(ctx, method, c.server+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

@@ -80,6 +80,25 @@ func TestAwaitRetriesAFailureAndStopsAtARefusal(t *testing.T) {
 	}
 }
 
+func TestAnOpenRequestOutlastsARateLimitAndASignInPage(t *testing.T) {
+	var tries atomic.Int32
+	client, _ := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		switch tries.Add(1) {
+		case 1:
+			_, _ = io.WriteString(w, `{"state":"open"}`)
+		case 2:
+			http.Error(w, `{"code":"rate_limit"}`, http.StatusTooManyRequests)
+		case 3:
+			http.Redirect(w, r, "/portal", http.StatusFound)
+		default:
+			_, _ = io.WriteString(w, `{"state":"answered"}`)
+		}
+	})
+	if progress, err := client.Await(t.Context(), sdk.Wait{Poll: time.Millisecond}); err != nil || progress.State != "answered" {
+		t.Fatalf("%+v, %v", progress, err)
+	}
+}
+
 func TestAwaitGivesUpWhenItsPatienceEnds(t *testing.T) {
 	client, _ := serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) })
 	progress, err := client.Await(t.Context(), sdk.Wait{Patience: func(bool) time.Duration { return time.Millisecond }})

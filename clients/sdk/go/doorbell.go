@@ -15,7 +15,7 @@ const (
 	// Ping frames find a dead connection and aren't billed, but only a text frame keeps API Gateway from closing an idle one.
 	pingEvery      = 30 * time.Second
 	pongWithin     = 10 * time.Second
-	keepaliveEvery = 5 * time.Minute
+	keepaliveEvery = 8 * time.Minute
 	// settling is how long after a dial the server may still miss the new connection.
 	settling = time.Second
 	// LongestPoll is the longest that a waiting caller goes without asking the server.

@@ -35,6 +35,12 @@ func AsError(err error) *Error {
 	return e
 }
 
+// Final reports whether Beckon itself refused, for a reason that waiting won't change.
+// What is already under way outlasts anything else, such as a rate limit or a hotel's sign-in page.
+func Final(err error) bool {
+	return !Temporary(err) && AsError(err).Code != "" && AsError(err).Status != http.StatusTooManyRequests
+}
+
 // Temporary reports whether the same call may succeed later: the server wasn't reached, or failed, or was throttled on the way in.
 func Temporary(err error) bool {
 	e := AsError(err)

@@ -40,6 +40,7 @@ type payload struct {
 	Prompt       string `json:"prompt"`
 	Notification string `json:"notification_type"`
 	LastMessage  string `json:"last_assistant_message"`
+	Interrupted  bool   `json:"is_interrupt"`
 
 	// Cursor runs Claude Code's hooks too, with inputs of its own.
 	CursorVersion string `json:"cursor_version"`
@@ -80,9 +81,12 @@ func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (a
 		return e, nil
 	}
 	p.translate(&e, input)
+	// Messages, Stops and the todo list are the main agent's.
 	if e.Helper != "" || e.Scripted {
-		// Messages, Stops and the todo list are the main agent's.
 		e.Say, e.Halt = nil, nil
+	}
+	if e.Helper != "" {
+		e.Todos = nil
 	}
 	return e, nil
 }
@@ -107,13 +111,14 @@ func (p payload) translate(e *adapter.Event, input []byte) {
 	case "PermissionRequest":
 		e.Type, e.Calls, e.Halt = adapter.Asking, calls, haltAtPrompt
 		e.Request = newRequest(p, e.HelperName)
-	case "PostToolUse", "PostToolUseFailure":
+	case "PostToolUse":
 		e.Type, e.Calls, e.Say, e.Halt = adapter.Called, calls, sayAfter(p.Event), halt
-		if p.Event == "PostToolUseFailure" {
-			// Claude Code doesn't end a turn on this event's word.
-			e.Halt = nil
-		} else if e.Helper == "" {
-			e.Todos = p.todos(input)
+		e.Todos = p.todos(input)
+	case "PostToolUseFailure":
+		e.Type, e.Calls = adapter.Called, calls
+		// After an interruption the model has no next step at which to read a message.
+		if !p.Interrupted {
+			e.Say = sayAfter(p.Event)
 		}
 	case "PostToolBatch":
 		e.Type = adapter.Settled

@@ -19,7 +19,8 @@ func (d *describer) change(tool string) {
 	file := d.file(protocol.Edit, given)
 	before, exists, err := filechange.Read(file.Real)
 	change := protocol.Change{Path: file.Shown, Outside: file.Outside, Kind: "create"}
-	after, exact := "", true
+	var after string
+	exact := true
 	if tool == "Write" {
 		if after = d.text("content"); exists {
 			change.Kind = "overwrite"

@@ -2,20 +2,17 @@ package claudecode
 
 import (
 	"bytes"
-	"encoding/json"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/shared/protocol"
 )
 
 type object = map[string]any
 
 // encode spells a value as JavaScript would.
 func encode(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Everything here came from JSON.
-	return bytes.TrimSpace(out.Bytes())
+	text, _ := protocol.Encode(value) // Everything here came from JSON.
+	return bytes.TrimSpace(text)
 }
 
 func reply(value object) adapter.Output { return adapter.Output{Stdout: append(encode(value), '\n')} }
