@@ -72,8 +72,8 @@ var Functions = []Function{
 		Name: Ingest, MemoryMB: 256, Timeout: gatewayTimeout,
 		Variables: withCore(deployment.TimerARN),
 		Grants: []Grant{
-			{Records, []string{batchGet, query, put, remove, check}},
-			{Live, []string{batchGet, query, put, remove, check}},
+			{Records, []string{batchGet, put, check}},
+			{Live, []string{batchGet, query, put, remove}},
 			{Secret, []string{readSecret}},
 			{Connections, []string{"POST", "DELETE"}},
 			{StateMachine, []string{"states:StartExecution"}},
@@ -88,7 +88,7 @@ var Functions = []Function{
 		),
 		Grants: []Grant{
 			{Records, []string{batchGet, query, put, remove, check}},
-			{Live, []string{batchGet, query, put, remove, check}},
+			{Live, []string{batchGet, query, put, remove}},
 			{Secret, []string{readSecret}},
 			{Connections, []string{"POST", "DELETE"}},
 			{UserPool, []string{"cognito-idp:AdminCreateUser"}},
@@ -105,15 +105,15 @@ var Functions = []Function{
 		Variables: withCore(),
 		Grants: []Grant{
 			{Records, []string{batchGet, put}},
-			{Live, []string{batchGet, query, put, remove, check}},
+			{Live, []string{batchGet, put, remove}},
 		},
 	},
 	{
 		Name: Expire, MemoryMB: 256, Timeout: 50 * time.Second,
 		Variables: withCore(),
 		Grants: []Grant{
-			{Records, []string{batchGet, query, put}},
-			{Live, []string{batchGet, query, put, remove, check}},
+			{Records, []string{batchGet}},
+			{Live, []string{batchGet, query, put, remove}},
 			{DueIndex, []string{query}},
 			{Secret, []string{readSecret}},
 			{Connections, []string{"POST", "DELETE"}},
