@@ -40,7 +40,9 @@ func auditRoutes(r *httpapi.Router, s audit.Service) {
 			body, next, err := s.Export(ctx, in.Caller(ctx), in.Filter, in.Parts, in.Cursor)
 			return &file{Type: "text/csv; charset=utf-8", Disposition: `attachment; filename="beckon-audit.csv"`, Next: next, Body: body}, err
 		})
-	r.API.OpenAPI().Paths[export.Path].Get.Responses["200"].Content = map[string]*huma.MediaType{"text/csv": {Schema: &huma.Schema{Type: huma.TypeString}}}
+	r.Document(func(doc *huma.OpenAPI) {
+		doc.Paths[export.Path].Get.Responses["200"].Content = map[string]*huma.MediaType{"text/csv": {Schema: &huma.Schema{Type: huma.TypeString}}}
+	})
 
 	type spanning struct {
 		httpapi.InWorkspace

@@ -44,7 +44,7 @@ func (d doors) routes(r *httpapi.Router) {
 		for _, name := range query {
 			operation.Parameters = append(operation.Parameters, &huma.Param{Name: name, In: "query", Schema: &huma.Schema{Type: huma.TypeString}})
 		}
-		r.API.OpenAPI().AddOperation(operation)
+		r.Document(func(doc *huma.OpenAPI) { doc.AddOperation(operation) })
 	}
 	page("sign-in", loginPath, "Send a browser to the issuer to sign in", d.login, "next", "login_hint", "prompt", "invite")
 	page("finish-sign-in", signin.CallbackPath, "Take a browser back from the issuer", d.callback, "code", "state", "error")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"reflect"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/deployment"
 	"github.com/beckon/beckon/shared/directory"
@@ -21,7 +23,9 @@ import (
 
 // teamRoutes adds all that is about people and their settings, and not about an agent.
 func teamRoutes(r *httpapi.Router, env deployment.Env, settler *settle.Settler) {
-	r.API.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[protocol.Approvers](), reflect.TypeFor[[]string]())
+	r.Prepare(func(doc *huma.OpenAPI) {
+		doc.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[protocol.Approvers](), reflect.TypeFor[[]string]())
+	})
 	origin := env.Getenv(deployment.PublicURL)
 	people := team.Service{Settler: settler, Directory: directory.New(env), PublicURL: origin, Owners: env.Getenv(deployment.Owners)}
 	doors{team: people, issuer: signin.New(env), signOutURL: cmp.Or(env.Getenv(deployment.SignOutURL), "/"), log: env.Log}.routes(r)

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/beckon/beckon/functions/api"
 	"github.com/beckon/beckon/functions/ingest"
 	"github.com/beckon/beckon/shared/httpapi"
@@ -30,12 +32,13 @@ func main() {
 func document() ([]byte, error) {
 	router := httpapi.NewRouter("", time.Now, slog.Default())
 	api.Describe(router)
-	doc := router.API.OpenAPI()
-	doc.Extensions = map[string]any{"x-socket": map[string]any{
-		"sends":    doc.Components.Schemas.Schema(reflect.TypeFor[protocol.Subscribe](), true, ""),
-		"receives": doc.Components.Schemas.Schema(reflect.TypeFor[protocol.Frame](), true, ""),
-	}}
+	router.Document(func(doc *huma.OpenAPI) {
+		doc.Extensions = map[string]any{"x-socket": map[string]any{
+			"sends":    doc.Components.Schemas.Schema(reflect.TypeFor[protocol.Subscribe](), true, ""),
+			"receives": doc.Components.Schemas.Schema(reflect.TypeFor[protocol.Frame](), true, ""),
+		}}
+	})
 	ingest.Describe(router)
-	text, err := json.MarshalIndent(doc, "", "  ")
+	text, err := json.MarshalIndent(router.OpenAPI(), "", "  ")
 	return append(text, '\n'), err
 }

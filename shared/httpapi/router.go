@@ -6,14 +6,11 @@ package httpapi
 import (
 	"context"
 	"log/slog"
-	"maps"
 	"net/http"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/store"
@@ -23,26 +20,21 @@ import (
 type Router struct {
 	// Mux takes routes that aren't JSON, such as redirects.
 	Mux *http.ServeMux
-	API huma.API
 	// Admit, if set, may refuse a caller before the route runs, as a rate limit does.
 	Admit func(ctx context.Context, cred beckon.Credential) error
 
 	origin string
 	now    func() time.Time
 	log    *slog.Logger
+	// prepared go before a route is built, and steps build the whole document.
+	prepared, steps []func(huma.API)
 }
 
 // NewRouter returns a router with no routes, for the app at this origin.
 func NewRouter(origin string, now func() time.Time, log *slog.Logger) *Router {
-	config := huma.DefaultConfig("Beckon", "1")
-	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
-	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
-		"key":    {Type: "http", Scheme: "bearer", Description: "A report, actions or admin key."},
-		"cookie": {Type: "apiKey", In: "cookie", Name: secureCookie, Description: "A browser's session. Writes also need the app's Origin."},
-	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/", func(w http.ResponseWriter, request *http.Request) { noRoute(mux, w, request) })
-	return &Router{Mux: mux, API: humago.New(mux, config), origin: origin, now: now, log: log}
+	return &Router{Mux: mux, origin: origin, now: now, log: log}
 }
 
 func (r *Router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -51,22 +43,6 @@ func (r *Router) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	w.Header().Set("Beckon-Time", strconv.FormatInt(r.now().UnixMilli(), 10))
 	r.Mux.ServeHTTP(w, request.WithContext(r.withCredential(request)))
 }
-
-// AllowUnknownFields has the routes added from now on skip fields that they don't know, where others refuse them.
-func (r *Router) AllowUnknownFields() {
-	schemas := r.API.OpenAPI().Components.Schemas.Map()
-	strict := maps.Clone(schemas)
-	r.API.OpenAPI().OnAddOperation = append(r.API.OpenAPI().OnAddOperation, func(*huma.OpenAPI, *huma.Operation) {
-		for name, schema := range schemas {
-			if strict[name] == nil && !slices.Contains(wholeOrNothing, name) {
-				schema.AdditionalProperties = true
-			}
-		}
-	})
-}
-
-// wholeOrNothing are the schemas of a call: a field that was skipped would be part of it that no card shows.
-var wholeOrNothing = []string{"Call", "Change", "Offer", "Question", "Option"}
 
 // Route describes one route.
 type Route struct {
@@ -103,12 +79,14 @@ func HandleRaw[I, O any](r *Router, route Route, handler func(context.Context, *
 		operation.Security = []map[string][]string{{"key": {}}, {"cookie": {}}}
 		operation.Middlewares = huma.Middlewares{r.requireCredential}
 	}
-	huma.Register(r.API, operation, func(ctx context.Context, in *I) (*O, error) {
-		out, err := handler(ctx, in)
-		if err != nil {
-			return nil, r.problem(ctx, route.ID, err)
-		}
-		return out, nil
+	r.add(route, func(api huma.API) {
+		huma.Register(api, operation, func(ctx context.Context, in *I) (*O, error) {
+			out, err := handler(ctx, in)
+			if err != nil {
+				return nil, r.problem(ctx, route.ID, err)
+			}
+			return out, nil
+		})
 	})
 }
 
