@@ -7,6 +7,7 @@ and its state is saved even when the parent is killed.
 
 import asyncio
 import fcntl
+import http.server
 import os
 import re
 import signal
@@ -34,7 +35,25 @@ def refuse_other_sites(app, port):
     return guarded
 
 
+def serve_each_event_once():
+    """MiniStack hands a Go function its event again if it polls before it is stopped, and keeps the later result."""
+    parse = http.server.BaseHTTPRequestHandler.parse_request
+
+    def parse_once(self):
+        if not parse(self):
+            return False
+        if not self.path.endswith("/runtime/invocation/next"):
+            return True
+        # Each invocation has a server of its own.
+        first = not hasattr(self.server, "event_served")
+        self.server.event_served = True
+        return first
+
+    http.server.BaseHTTPRequestHandler.parse_request = parse_once
+
+
 def main():
+    serve_each_event_once()
     # Ctrl-C reaches the whole process group, and the parent still has calls to finish.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_IGN)
