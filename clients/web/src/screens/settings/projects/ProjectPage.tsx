@@ -1,0 +1,69 @@
+import type { Schemas } from "../../../api/types";
+import { Icon } from "../../../components/Icon";
+import { appPath, workspace } from "../../../store/session";
+import { ApproversForm, approversInWords } from "../parts/approvers";
+import { type LiveList, Loaded } from "../parts/loading";
+import { Page, Section } from "../parts/Page";
+import { isOwner, type Member } from "../parts/place";
+import { NameSetting, SwitchSetting } from "../parts/settings";
+
+export type Project = Schemas["Project"];
+
+interface Props {
+  id: string;
+  projects: LiveList<Project>;
+  members: LiveList<Member>;
+}
+
+export function ProjectPage({ id, projects, members }: Props) {
+  const project = projects.data?.find((other) => other.id === id);
+  const change = (change: Schemas["ProjectChange"]) => projects.change(id, change);
+  const back = (
+    <a class="back-link muted" href={appPath("/settings/projects")}>
+      <Icon name="back" />
+      All projects
+    </a>
+  );
+  if (!project) {
+    return (
+      <Page above={back} title={projects.data ? "No such project" : "Project"}>
+        <Loaded load={projects}>{() => <p class="muted">This workspace has no project at this address.</p>}</Loaded>
+      </Page>
+    );
+  }
+  const since = `First seen on ${new Date(project.created_at).toLocaleDateString(undefined, { dateStyle: "long" })}.`;
+  return (
+    <Page above={back} title={project.name} about={isOwner() ? since : `${since} Only owners can change its settings.`}>
+      <Section
+        title="Approvers"
+        about="Who may read and answer this project's agents, as far as each agent's computer allows."
+      >
+        <Loaded load={members}>
+          {(all) =>
+            isOwner() ? (
+              <ApproversForm
+                id={id}
+                current={project.own_approvers ? project.approvers : "default"}
+                fallback={approversInWords(workspace.value?.default_approvers ?? null, all)}
+                members={all}
+                onSave={(approvers) => change(approvers === "default" ? { follow_default: true } : { approvers })}
+              />
+            ) : (
+              <p>{approversInWords(project.approvers, all)}.</p>
+            )
+          }
+        </Loaded>
+      </Section>
+      <SwitchSetting
+        title="Work details"
+        about="Adds a Work tab to each agent, with the first 600 characters of every instruction typed in its terminal. Secrets are masked on the computer first."
+        on={project.work_details}
+        mayChange={isOwner()}
+        onChange={(work_details) => change({ work_details })}
+      />
+      {isOwner() && (
+        <NameSetting label="Project name" id={id} name={project.name} onSave={(name) => change({ name })} />
+      )}
+    </Page>
+  );
+}
