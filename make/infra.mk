@@ -42,4 +42,4 @@ check-grants:
 	go run ./infra/cmd/check-grants .tools/calls
 
 cost: emulator ## Price a month on AWS
-	go test -count=1 -tags slow -v ./infra/cost
+	go test -count=1 -tags slow -v ./infra/cost $(FLAGS)

@@ -86,20 +86,27 @@ func (b *Beckon) addSocketRoutes() {
 func (b *Beckon) addRoutes(api gateway.CfnApi, routes []plan.Route, integrate func(function string) *gateway.CfnIntegrationProps) constructs.Construct {
 	scope := constructs.NewConstruct(api, jsii.String("Routes"))
 	targets := map[string]string{}
+	// MiniStack refuses a template that has either kind of response.
+	responses := b.options.Emulator == ""
 	for _, planned := range routes {
 		if targets[planned.Function] == "" {
 			props := integrate(planned.Function)
 			props.ApiId = api.Ref()
-			targets[planned.Function] = "integrations/" + *gateway.NewCfnIntegration(scope, jsii.String("To "+planned.Function), props).Ref()
+			integration := gateway.NewCfnIntegration(scope, jsii.String("To "+planned.Function), props).Ref()
+			targets[planned.Function] = "integrations/" + *integration
 			if planned.Function != "" {
 				b.letInvoke(scope, planned.Function, "apigateway", b.executeARN(api)+"/*")
+			} else if responses {
+				// An integration that isn't a proxy must have a response, even if no route sends it.
+				gateway.NewCfnIntegrationResponse(scope, jsii.String("Nothing"), &gateway.CfnIntegrationResponseProps{
+					ApiId: api.Ref(), IntegrationId: integration, IntegrationResponseKey: jsii.String("$default"),
+				})
 			}
 		}
 		route := gateway.NewCfnRoute(scope, &planned.Key, &gateway.CfnRouteProps{
 			ApiId: api.Ref(), RouteKey: &planned.Key, Target: jsii.String(targets[planned.Function]),
 		})
-		// MiniStack refuses a template that has a route response.
-		if planned.TwoWay && b.options.Emulator == "" {
+		if planned.TwoWay && responses {
 			route.SetRouteResponseSelectionExpression(jsii.String("$default"))
 			gateway.NewCfnRouteResponse(scope, jsii.String(planned.Key+" reply"), &gateway.CfnRouteResponseProps{
 				ApiId: api.Ref(), RouteId: route.Ref(), RouteResponseKey: jsii.String("$default"),
@@ -128,7 +135,7 @@ func (b *Beckon) logAccess(stage gateway.CfnStage, fields map[string]any) {
 	fields["route"] = "$context.routeKey"
 	fields["status"] = "$context.status"
 	fields["ip"] = "$context.identity.sourceIp"
-	fields["error"] = "$context.integrationErrorMessage"
+	fields["error"] = "$context.integration.error"
 	logs := b.logGroup(stage)
 	stage.SetAccessLogSettings(&gateway.CfnStage_AccessLogSettingsProperty{
 		// Without the ":*" of the group's Arn attribute, which API Gateway strips and then reports as drift.

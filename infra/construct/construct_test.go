@@ -33,6 +33,8 @@ func TestPropertiesThatBehaviourRestsOn(t *testing.T) {
 		{"default", "ApiGatewayV2::Stage", "socket", "AccessLogSettings", "null"},
 		{"default", "ApiGatewayV2::Route", "subscribe", "RouteResponseSelectionExpression", "$default"},
 		{"default", "ApiGatewayV2::RouteResponse", "subscribe", "RouteResponseKey", "$default"},
+		{"default", "ApiGatewayV2::IntegrationResponse", "", "IntegrationResponseKey", "$default"},
+		{"default", "ApiGatewayV2::Route", "ping", "RouteResponseSelectionExpression", "null"},
 		{"default", "Lambda::Function", "ingest", "Architectures", `["arm64"]`},
 		{"default", "Lambda::Function", "ingest", "ReservedConcurrentExecutions", "null"},
 		{with, "Cognito::UserPool", "", "MfaConfiguration", "OPTIONAL"},
@@ -92,7 +94,7 @@ func TestEachNewOwnerIsInvitedOnceTheAppAnswers(t *testing.T) {
 
 func TestAccessLogsHoldNoPathQueryOrHeader(t *testing.T) {
 	tmpl := templates()["cognito-with-options"]
-	harmless := strings.Fields("requestId integration.requestId routeKey status identity.sourceIp integrationErrorMessage httpMethod responseLatency connectionId")
+	harmless := strings.Fields("requestId integration.requestId routeKey status identity.sourceIp integration.error httpMethod responseLatency connectionId")
 	for _, id := range tmpl.ids("ApiGatewayV2::Stage", "") {
 		format := text(tmpl.at(id, "AccessLogSettings.Format"))
 		if !strings.Contains(format, "$context.requestId") || tmpl.at(id, "DefaultRouteSettings.DataTraceEnabled") != nil {
@@ -107,11 +109,11 @@ func TestAccessLogsHoldNoPathQueryOrHeader(t *testing.T) {
 }
 
 // What deploy-local can't show is exactly what docs/deploy.md says.
-func TestTheEmulatorsStackLacksOnlyTheRouteResponseAndTheCopier(t *testing.T) {
+func TestTheEmulatorsStackLacksOnlyTheSocketsResponsesAndTheCopier(t *testing.T) {
 	emulated := templates()["emulator"]
 	for id, r := range templates()["own-issuer"].Resources {
 		copier := strings.Contains(id, "CDKBucketDeployment") || strings.Contains(id, "Downloads") && !strings.Contains(id, "DownloadsBucket")
-		if _, ok := emulated.Resources[id]; !ok && !copier && r.Type != "AWS::ApiGatewayV2::RouteResponse" {
+		if _, ok := emulated.Resources[id]; !ok && !copier && !strings.HasSuffix(r.Type, "Response") {
 			t.Errorf("the emulator's stack lacks %s", id)
 		}
 	}

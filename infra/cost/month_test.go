@@ -4,6 +4,7 @@ package cost_test
 
 import (
 	"crypto/rand"
+	"flag"
 	"fmt"
 	"math"
 	"strings"
@@ -16,12 +17,15 @@ import (
 	"github.com/beckon/beckon/shared/protocol"
 )
 
-const budget = 12.00
+// budget is in dollars for each developer.
+const budget = 12.00 / 50
+
+var developers = flag.Int("developers", 50, "the size of the workspace")
 
 // The month. Tool calls aren't here, since they send nothing.
 const (
-	developers, agentsEach, projects = 50, 3, 10
-	days, hours                      = 22, 8
+	agentsEach, projects = 3, 10
+	days, hours          = 22, 8
 	// Of each developer, each day.
 	turns, requests, sent = 60, 30, 10
 	// A turn's length, the time a person takes to answer, and the time each day that they spend in the app.
@@ -81,6 +85,12 @@ func day(tm *team) []activity {
 	}
 	rest := workday*agentsEach/turns - turnLasts
 	quiet := agentsEach*firstCheckIns + turns*(1+math.Floor(per(rest-checkInAfterTurn, beckon.Heartbeat)))
+	// At every second heartbeat an agent's time in the sweep's index moves on.
+	renewals := agentsEach * per(workday, 2*beckon.Heartbeat)
+	renew := func() activity {
+		tm.Advance(beckon.Heartbeat)
+		return meter("A check-in that moves the sweep's index", renewals, func() { tm.report() })
+	}
 	return []activity{
 		meter("A turn", turns, func() {
 			tm.report(note(beckon.NoteInstruction), state(beckon.Working))
@@ -93,7 +103,7 @@ func day(tm *team) []activity {
 			id := tm.http(tm.computer.Post("/v1/ingest/messages/claim", protocol.Claim{Agent: tm.agent})).String("items.0.id")
 			tm.report(protocol.Event{Type: protocol.EventReceipt, Message: id, Receipt: beckon.Handed})
 		}),
-		meter("An agent's check-in", quiet, func() { tm.report() }),
+		meter("An agent's check-in", quiet-renewals, func() { tm.report() }),
 		meter("An agent's socket", agentsEach*per(workday, socketLasts), func() {
 			socket := tm.listen()
 			tm.report()
@@ -115,6 +125,7 @@ func day(tm *team) []activity {
 			tm.watch(protocol.Watch{})
 		}),
 		meter("A tab's presence", per(inApp, presenceEvery), func() { tm.http(tm.browser.Post(tm.path("/presence"), protocol.Presence{})) }),
+		renew(),
 		meter("An agent's start and end", agentsEach, func() {
 			tm.report(protocol.Event{Type: protocol.EventEnd})
 			tm.invoke(plan.Expire, []byte(plan.Schedules[0].Payload))
@@ -150,7 +161,7 @@ func (tm *team) request() {
 }
 
 func TestAMonthCostsNoMoreThanItsBudget(t *testing.T) {
-	tm := newTeam(t)
+	tm, developers := newTeam(t, *developers), float64(*developers)
 	// After a year, with an audit entry of half a kilobyte for each answer and message.
 	month := usage{activeUsers: developers, alarms: 4, metrics: 2, secrets: 1, storedGB: 12 * days * developers * (requests + sent) * 500 / 1e9}
 	month.add(tm.meter(func() { tm.invoke(plan.Expire, []byte(plan.Schedules[0].Payload)) }), per(30*24*time.Hour, plan.Schedules[0].Every))
@@ -169,7 +180,7 @@ func TestAMonthCostsNoMoreThanItsBudget(t *testing.T) {
 		fmt.Fprintf(out, "| %s | %.0f | $%.2f |\n", u.name, month[u], month[u]*u.price)
 	}
 	fmt.Fprintf(out, "| **Total** | | **$%.2f** |\n", month.dollars())
-	if month.dollars() > budget {
-		t.Errorf("the month costs $%.2f, and its budget is $%.2f", month.dollars(), budget)
+	if month.dollars() > budget*developers {
+		t.Errorf("the month costs $%.2f, and its budget is $%.2f", month.dollars(), budget*developers)
 	}
 }

@@ -43,7 +43,7 @@ type developer struct {
 	seq               int64
 }
 
-func newTeam(t *testing.T) *team {
+func newTeam(t *testing.T, developers int) *team {
 	tm := &team{t: t, tables: newTableMeter(t), used: usage{}}
 	tm.Stack = stacktest.Start(t, func(c *localstack.Config) { c.AWSEndpoint = tm.tables.URL })
 	owner := tm.SignIn("owner@example.com")
