@@ -92,7 +92,7 @@ lint-go: $(GOLANGCI_LINT)
 	.tools/bin/golangci-lint run --allow-serial-runners ./...
 
 lint-biome: $(BIOME)
-	.tools/bin/biome ci --error-on-warnings .
+	.tools/bin/biome check --error-on-warnings .
 
 lint-web: clients/web/node_modules/.for-test
 	cd clients/web && npm run --silent check

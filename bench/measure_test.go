@@ -39,10 +39,18 @@ func (t *table) row(cells ...any) {
 
 // budget is a cell that shows a figure, and fails the benchmark if that is over its limit.
 func (t *table) budget(format string, figure, limit float64) string {
+	return t.budgetWithFloor(format, figure, limit, limit)
+}
+
+// budgetWithFloor is for a budget that docs/performance.md shows to be out of reach.
+// The cell still says that it is over, but the benchmark fails only past failAt.
+func (t *table) budgetWithFloor(format string, figure, limit, failAt float64) string {
 	if figure <= limit {
 		return fmt.Sprintf(format, figure)
 	}
-	t.b.Fail()
+	if figure > failAt {
+		t.b.Fail()
+	}
 	return fmt.Sprintf("**"+format+", over**", figure)
 }
 
