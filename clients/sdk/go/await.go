@@ -43,7 +43,7 @@ func (c *Client) Await(ctx context.Context, w Wait) (protocol.Progress, error) {
 		failingSince time.Time
 	)
 	poll := Backoff{First: firstPoll, Longest: cmp.Or(w.Poll, LongestPoll)}
-	retry := Backoff{First: 200 * time.Millisecond, Longest: poll.Longest}
+	retry := Backoff{First: firstRetry, Longest: poll.Longest}
 	for {
 		if w.Before != nil {
 			if err := w.Before(&w.Ask); err != nil {
@@ -65,6 +65,9 @@ func (c *Client) Await(ctx context.Context, w Wait) (protocol.Progress, error) {
 		case err == nil:
 			raised, failingSince, delay = true, time.Time{}, poll.Next()
 			retry.Reset()
+			if left := progress.Deadline.Sub(progress.Standing.Now); left > 0 {
+				delay = min(delay, max(left, firstRetry))
+			}
 			if bell == nil && progress.Standing.SocketURL != "" {
 				bell = c.Listen(ctx, progress.Standing.SocketURL, w.Ask.Agent)
 			}

@@ -1,4 +1,5 @@
-// Package sdk is the agent's side of Beckon: report what an agent does, raise a request and wait for its answer.
+// Package sdk puts a person in a program's loop. An Agent reports, asks and waits, and Actions answers and messages.
+// Both are built on Client, which makes single calls.
 //
 // The socket is only a doorbell. Everything that counts is read over HTTPS and every
 // call can be repeated, so a lost push or a dropped connection costs time and nothing else.
