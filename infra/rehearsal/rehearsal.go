@@ -70,7 +70,7 @@ func (r Rehearsal) deploy(ctx context.Context, issuer []string) (Outputs, error)
 		return Outputs{}, err
 	}
 	outputsFile := filepath.Join(dir, "outputs.json")
-	args := []string{"deploy", "--require-approval", "never", "--output", filepath.Join(dir, "cdk.out"), "--outputs-file", outputsFile}
+	args := []string{"deploy", "--require-approval", "never", "--progress", "errors-only", "--output", filepath.Join(dir, "cdk.out"), "--outputs-file", outputsFile}
 	for _, option := range slices.Concat([]string{"owners=" + smoke.Email, "emulator=" + r.Endpoint}, issuer, r.Context) {
 		args = append(args, "-c", option)
 	}
@@ -90,7 +90,7 @@ func (r Rehearsal) deploy(ctx context.Context, issuer []string) (Outputs, error)
 
 // cdk runs the CDK's command with none of the person's own AWS settings, so it can reach only the emulator.
 func (r Rehearsal) cdk(ctx context.Context, args ...string) error {
-	cmd := exec.CommandContext(ctx, ".tools/bin/cdk", append(args, "--no-notices", "--progress", "errors-only")...)
+	cmd := exec.CommandContext(ctx, ".tools/bin/cdk", append(args, "--no-notices")...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = r.Checkout, r.Out, r.Out
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "AWS_") }),
 		"AWS_ENDPOINT_URL="+r.Endpoint, "AWS_REGION="+emulator.Region, "AWS_ACCESS_KEY_ID=test", "AWS_SECRET_ACCESS_KEY=test",
