@@ -143,6 +143,11 @@ test("a card that arrives or moves under the pointer doesn't take the click", as
   await expect(cards(page, "moved_on")).toBeVisible();
   await allow.click({ force: true });
   await page.clock.runFor(1000);
+
+  await button(page, "Deny with feedback").click();
+  await button(page, "Cancel").click();
+  await allow.click({ force: true });
+  await page.clock.runFor(1000);
   expect(answers).toEqual([]);
 
   await button(cardOf(page, second), "Deny").click();

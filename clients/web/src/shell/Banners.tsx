@@ -13,7 +13,7 @@ const WARN_MS = 24 * 60 * 60 * 1000;
 export function SignInWarning() {
   const warning = useComputed(() => {
     const left = Date.parse(me.value?.recent_until ?? "") - now.value;
-    if (left <= 0) return "You signed in more than 7 days ago. You can read, but not answer, until you sign in again.";
+    if (left <= 0) return "Your sign-in has lapsed: you can read, but not answer.";
     return left <= WARN_MS && `Your sign-in lapses in ${duration(left)}. Renew it to keep answering.`;
   }).value;
   return warning ? (

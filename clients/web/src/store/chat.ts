@@ -9,6 +9,8 @@ import { requests, takeRequests } from "./requests";
 import { apiPath } from "./session";
 
 const PAGE = "newest=true&limit=50";
+/** Smaller, because it is drawn while the person scrolls. */
+const EARLIER_PAGE = "newest=true&limit=30";
 
 /** One life of one agent's conversation, as far back as the person has looked. */
 export class Chat {
@@ -67,7 +69,7 @@ export class Chat {
   async readEarlier() {
     const cursor = this.earlier.peek();
     if (!cursor) return;
-    const page = await read(api.get<List<Entry>>, withQuery(this.path(`chat?${PAGE}`), { cursor }));
+    const page = await read(api.get<List<Entry>>, withQuery(this.path(`chat?${EARLIER_PAGE}`), { cursor }));
     batch(() => {
       this.take(...page.items);
       this.earlier.value = page.next;

@@ -49,12 +49,14 @@ export function AgentHeader({ agent, tab }: { agent: Agent; tab: "chat" | "work"
             ))}
           </p>
         </div>
-        <Button
-          kind="quiet"
-          icon={expanded.value ? "shrink" : "expand"}
-          aria-label={expanded.value ? "Shrink the chat" : "Expand the chat"}
-          onClick={() => (expanded.value = !expanded.value)}
-        />
+        {(readable || expanded.value) && (
+          <Button
+            kind="quiet"
+            icon={expanded.value ? "shrink" : "expand"}
+            aria-label={expanded.value ? "Shrink the chat" : "Expand the chat"}
+            onClick={() => (expanded.value = !expanded.value)}
+          />
+        )}
         <Menu label="Agent actions" face={<Icon name="more" />}>
           <button type="button" onClick={open("about")}>
             Details

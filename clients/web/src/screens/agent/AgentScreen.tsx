@@ -71,7 +71,7 @@ function NoChat({ agent, requestId }: { agent: Agent; requestId?: string }) {
   const request = requests.get(requestId);
   const [draft, setDraft] = useDraft(messageDraft(agent.id));
   return (
-    <div class="page">
+    <div class="page no-chat">
       {request && <Card request={request} inChat />}
       {agent.state === "ended" ? (
         <Empty icon="done" title={`${agent.name} has ended`}>

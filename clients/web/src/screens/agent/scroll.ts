@@ -24,7 +24,7 @@ class Place {
     let top = this.top + (anchor?.isConnected ? anchor.offsetTop - this.anchorTop : 0);
     if (this.following) {
       // A request is read from its start, so following stops short of hiding that.
-      const card = box.querySelector<HTMLElement>(".card.needs-you");
+      const card = box.querySelector<HTMLElement>(".card.open");
       top = Math.max(top, card ? card.offsetTop - MARGIN : box.scrollHeight);
     }
     this.moveTo(top);

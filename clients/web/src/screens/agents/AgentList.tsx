@@ -13,7 +13,7 @@ import { StatusIcon, StatusWords } from "./Status";
 export function AgentList() {
   const total = openAgents.value.length;
   const listed = listedAgents.value.length;
-  let room = useGradual(listed, 60);
+  let room = useGradual(listed, 40);
   const projects = [...listedProjects.value].flatMap(([id, agents]) => {
     const drawn = Math.min(room, agents.length);
     room -= drawn;

@@ -6,6 +6,7 @@ import { LimitedText, tooLong } from "../../components/LimitedText";
 import { useDraft } from "../../store/drafts";
 import { feedbackDraft, type Respond } from "./answering";
 import { isShownWhole } from "./CallDetails";
+import { useSteady } from "./steady";
 import { offerLabel } from "./wording";
 
 interface Props {
@@ -23,6 +24,8 @@ export function Decision({ request, call, busy, respond }: Props) {
   useLayoutEffect(() => {
     if (writing === true) document.getElementById(box)?.focus();
   }, [writing, box]);
+  // Coming back from the feedback box puts ways to allow where Cancel was.
+  const steady = useSteady(String(writing));
   const plan = call.kind === "plan";
   const mayAllow = request.complete && isShownWhole(call);
   const offers = (request.own && mayAllow && call.offers) || [];
@@ -33,7 +36,6 @@ export function Decision({ request, call, busy, respond }: Props) {
       setFeedback("");
       setWriting(false);
     };
-    // Sending is on Deny's side, so that a second tap can't find Allow under it, nor the reverse.
     return (
       <div key="feedback" class="stack">
         <LimitedText
@@ -60,7 +62,7 @@ export function Decision({ request, call, busy, respond }: Props) {
     );
   }
   return (
-    <div key="choices" class="stack">
+    <fieldset key="choices" ref={steady} class="stack">
       <div class={`choices ${plan ? "" : "three"}`}>
         {!plan && (
           <Button busy={busy} onClick={() => respond({ decision: "deny" })}>
@@ -90,6 +92,6 @@ export function Decision({ request, call, busy, respond }: Props) {
           ))}
         </div>
       )}
-    </div>
+    </fieldset>
   );
 }

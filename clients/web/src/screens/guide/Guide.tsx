@@ -22,7 +22,7 @@ import { Cards, useWaitingCards } from "../card/Cards";
 const LOOK_EVERY_MS = 5000;
 const LOOK_FOR_MS = 15 * 60_000;
 
-export function Guide() {
+export default function Guide() {
   useTitle("Set-up guide");
   const [key, setKey] = useState<Schemas["Key"]>();
   const agent = openAgents.value.find(({ runner_id }) => runner_id === workspace.value?.member_id);
@@ -37,7 +37,7 @@ export function Guide() {
     <div class="page guide">
       <div>
         <h1>Connect an agent</h1>
-        <p class="muted">In about two minutes, you'll answer Claude Code from this page.</p>
+        <p class="muted">Four steps, and you can answer Claude Code from this page.</p>
       </div>
       <ol class="plain-list">
         <Step title="Switch on Agent chats" done={!!workspace.value?.agent_chats}>
@@ -65,7 +65,7 @@ export function Guide() {
             </dt>
             <dd>
               Cards carry the whole command or diff, so you can approve edits. With <code>summary</code>, only 300
-              characters leave the computer.
+              characters of each request are sent.
             </dd>
           </dl>
         </Step>
@@ -76,20 +76,20 @@ export function Guide() {
             ordinary edits and commands on its own, so an agent may work for a long time without one. The flag above
             makes it ask.
           </p>
-          <div ref={end} class="stack">
-            {agent ? (
-              <Notice tone="good">
-                <p>
-                  <a href={appPath(`/agents/${agent.id}`)}>Open the chat with {agent.name}</a>, who is connected.
-                </p>
-              </Notice>
-            ) : (
-              <Notice icon="clock">Waiting for an agent to start…</Notice>
-            )}
-            <Cards requests={cards} />
-          </div>
+          {agent ? (
+            <Notice tone="good">
+              <p>
+                <a href={appPath(`/agents/${agent.id}`)}>Open the chat with {agent.name}</a>, who is connected.
+              </p>
+            </Notice>
+          ) : (
+            <Notice icon="clock">Waiting for an agent to start…</Notice>
+          )}
         </Step>
       </ol>
+      <div ref={end} class="stack guide-cards">
+        <Cards requests={cards} />
+      </div>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { ChatsSwitch } from "../../components/ChatsSwitch";
 import { Notice } from "../../components/Notice";
 import { Empty } from "../../components/States";
+import { lazy } from "../../router/lazy";
 import { useTitle } from "../../shell/title";
 import { openAgents } from "../../store/agents";
 import { narrow } from "../../store/device";
@@ -9,7 +10,8 @@ import { guiding } from "../../store/layout";
 import { appPath, workspace } from "../../store/session";
 import { AgentList } from "../agents/AgentList";
 import { Cards, useWaitingCards } from "../card/Cards";
-import { Guide } from "../guide/Guide";
+
+export const Guide = lazy(() => import("../guide/Guide"));
 
 /** A workspace's first screen: the guide while it has no agents, then the list on a phone and what waits elsewhere. */
 export function Home() {
