@@ -15,6 +15,20 @@ export const cards = (page: Page, state: "open" | "answered" | "delivered" | "mo
 export const button = (within: Page | Locator, name: string | RegExp) =>
   within.getByRole("button", { name, exact: true });
 
+/**
+ * Clicks something on a card. A card ignores clicks for a moment after it moves, and it can move between
+ * Playwright's look and its click, so this clicks again if the page swallowed the click, as a person would.
+ */
+export async function press(target: Locator) {
+  const click = await target.page().evaluateHandle(() => {
+    const click = { taken: false };
+    addEventListener("click", () => Object.assign(click, { taken: true }), { once: true });
+    return click;
+  });
+  do await target.click();
+  while (!(await click.evaluate(({ taken }) => taken)));
+}
+
 export const chat = (page: Page) => page.getByRole("log", { name: "Chat" });
 
 export const agentLinks = (page: Page) => page.getByRole("navigation", { name: "Agents" }).getByRole("link");

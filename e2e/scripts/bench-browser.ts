@@ -3,8 +3,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Locator, Page } from "@playwright/test";
-import { agentLinks, button, cards, chat, expect, phone, test } from "../harness/index.ts";
+import type { Browser, Locator, Page } from "@playwright/test";
+import type { Json } from "../harness/api.ts";
+import { agentLinks, button, cards, chat, expect, phone, press, test } from "../harness/index.ts";
 import { checkout } from "../harness/programs.ts";
 
 const budgets = { firstLoadKB: 80, layoutShift: 0, taskMs: 50 };
@@ -13,23 +14,19 @@ const rows = ["| in Chromium | measured | budget |", "| --- | --- | --- |"];
 test.afterAll(() => console.log(`\n${rows.join("\n")}\n`));
 
 // In one worker, so that there is one table and nothing else has the processor.
-test.describe.configure({ mode: "default", timeout: 600_000 });
-test.use({ ownServer: true });
+test.describe.configure({ mode: "default" });
 
 function note(what: string, value: number, unit: string, budget?: number) {
   rows.push(`| ${what} | ${Number(value.toPrecision(3))}${unit} | ${budget === undefined ? "" : budget + unit} |`);
   if (budget !== undefined) expect.soft(value, what).toBeLessThanOrEqual(budget);
 }
 
-/** The page's performance entries of a type that only an observer can read. */
-const observed = (page: Page, type: "layout-shift" | "longtask") =>
-  page.evaluate((type) => {
+const layoutShift = (page: Page) =>
+  page.evaluate(() => {
     const observer = new PerformanceObserver(() => {});
-    observer.observe({ type, buffered: true });
-    return observer
-      .takeRecords()
-      .map((entry) => entry.toJSON() as { startTime: number; duration: number; value: number });
-  }, type);
+    observer.observe({ type: "layout-shift", buffered: true });
+    return observer.takeRecords().reduce((sum, entry) => sum + entry.toJSON().value, 0);
+  });
 
 const edit = (lines: number) => {
   const pair = (n: number) => `-const price${n} = cents(${n});\n+const price${n} = money(${n});\n`;
@@ -56,9 +53,8 @@ for (const [device, options] of Object.entries({ desktop: {}, phone })) {
         await page.goto(`${workspace.path}/requests/${request}`, { waitUntil: "networkidle" });
         await expect(button(page, "Allow once")).toBeEnabled();
 
-        const shift = (await observed(page, "layout-shift")).reduce((sum, { value }) => sum + value, 0);
         note(`first load to a ${what} card, ${device}, headers included`, bytes / 1000, " kB", budgets.firstLoadKB);
-        note("… its layout shift", shift, "", budgets.layoutShift);
+        note("… its layout shift", await layoutShift(page), "", budgets.layoutShift);
       });
     }
   });
@@ -89,7 +85,8 @@ test("from a click to the hook's exit", async ({ computer, page, workspace }) =>
     const clicked = await page.evaluateHandle(() => ({
       at: new Promise<number>((resolve) => addEventListener("click", () => resolve(Date.now()), true)),
     }));
-    await allow.click();
+    await press(allow);
+    await expect.poll(() => hook.exitCode).toBe(0);
     answers.push((await exited) - (await clicked.evaluate(({ at }) => at)));
     await workspace.expectRequest(id, { state: "delivered" });
   }
@@ -103,7 +100,8 @@ test("from a click to the hook's exit", async ({ computer, page, workspace }) =>
 async function scrollAndType(page: Page, what: string, over: Locator) {
   await page.waitForLoadState("networkidle");
   await over.hover();
-  const start = await page.evaluate(() => performance.now());
+  const browser = page.context().browser() as Browser;
+  await browser.startTracing(page, { categories: ["toplevel"] });
   for (const step of [-1500, 1500]) {
     for (let turn = 0; turn < 60; turn++) {
       await page.mouse.wheel(0, step);
@@ -113,30 +111,30 @@ async function scrollAndType(page: Page, what: string, over: Locator) {
   await page
     .getByRole("textbox", { name: "Message" })
     .pressSequentially("Run the tests again, then commit.", { delay: 30 });
-  const tasks = (await observed(page, "longtask")).filter(({ startTime }) => startTime >= start);
-  // Chromium lists only tasks of over 50 ms.
-  note(`tasks over ${budgets.taskMs} ms, scrolling and typing with ${what}`, tasks.length, "", 0);
-  if (tasks.length > 0) note("… the longest", Math.max(...tasks.map(({ duration }) => duration)), " ms");
+  const events: Json[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
+  const pageThreads = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ tid }) => tid);
+  const tasks = events.filter(({ tid, tdur }) => tdur > 0 && pageThreads.includes(tid));
+  expect(tasks.length).toBeGreaterThan(100);
+  // The thread's own time, since the long-task log also counts time that other programs took from it.
+  const longest = tasks.reduce((most, { tdur }) => Math.max(most, tdur / 1000), 0);
+  note(`longest task while scrolling and typing, ${what}`, longest, " ms", budgets.taskMs);
 }
 
-test("a 1,000-entry chat", async ({ page, server, workspace }) => {
+test("a 1,000-entry chat", async ({ page, workspace }) => {
   const agent = await workspace.startAgent();
   const text = (n: number) =>
     `Step ${n} is **done**.\n\n- Changed \`cart.ts\`\n- Ran the tests\n\n\`\`\`\n42 passed\n\`\`\``;
   for (let n = 0; n < 1000; n += 20) {
     await agent.report(...Array.from({ length: 20 }, (_, i) => ({ type: "reply", text: text(n + i) })));
-    // Keeps within the key's rate limit.
-    await server.advance(10);
   }
   await page.goto(agent.path);
   await expect(chat(page)).toContainText("Step 999 is done.");
   await scrollAndType(page, "a 1,000-entry chat", chat(page));
 });
 
-test("1,000 agents", async ({ page, server, workspace }) => {
+test("1,000 agents", async ({ page, workspace }) => {
   for (let n = 0; n < 1000; n++) {
     await workspace.startAgent({ project: { key: `${n % 40}`, name: `project-${n % 40}` } });
-    if (n % 20 === 0) await server.advance(10);
   }
   await page.goto(workspace.path);
   await agentLinks(page).first().click();

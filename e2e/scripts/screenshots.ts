@@ -69,7 +69,7 @@ async function shoot(page: Page, path: string, ready: string | RegExp, name: str
 }
 
 test.describe("desktop", () => {
-  test.use({ viewport: { width: 1100, height: 760 }, deviceScaleFactor: 1.5 });
+  test.use({ viewport: { width: 1200, height: 900 }, deviceScaleFactor: 1.25 });
 
   test("a diff", async ({ page, workspace }) => {
     await shoot(page, (await stage(workspace)).ada.path, "Allow once", "desktop");

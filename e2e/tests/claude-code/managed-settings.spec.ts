@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { bash, button, cards, expect, openChat, test } from "../../harness/index.ts";
+import { bash, button, cards, expect, openChat, press, test } from "../../harness/index.ts";
 
 // Claude Code reads managed settings from /etc alone, so it gets an /etc of its own, in a private mount namespace.
 const namespace = ["--map-root-user", "--mount"];
@@ -26,7 +26,7 @@ test("with managed hooks only, a request is answered in the app", async ({ claud
 
   await claude.start([bash("touch managed.txt")], { under: withEtc(computer.path("../etc")) });
   await openChat(page, workspace);
-  await button(page, "Allow once").click();
+  await press(button(page, "Allow once"));
 
   await computer.gets("managed.txt");
   await expect(cards(page, "delivered")).toBeVisible();

@@ -1,4 +1,4 @@
-import { bash, button, chat, expect, openChat, phone, sendMessage, test, tool } from "../../harness/index.ts";
+import { bash, button, chat, expect, openChat, phone, press, sendMessage, test, tool } from "../../harness/index.ts";
 
 test.use(phone);
 test.beforeEach(({ computer, workspace }) => computer.connect(workspace));
@@ -67,7 +67,7 @@ test("a message waits behind an open request, and can be taken back", async ({ c
   await expect(button(page, "Take back")).toBeHidden();
   await sendMessage(page, "But mind this");
   await expect(button(page, "Take back")).toBeVisible();
-  await button(page, "Allow once").tap();
+  await press(button(page, "Allow once"));
 
   await claude.model.hears("But mind this");
   expect(messagesIn(claude.model.heard())).toEqual(["But mind this"]);

@@ -1,4 +1,4 @@
-import { bash, button, cards, expect, freshEmail, test } from "../../harness/index.ts";
+import { bash, button, cards, expect, freshEmail, press, test } from "../../harness/index.ts";
 
 test("a newcomer goes from the first screen to an answered card", async ({ claude, computer, pageOf }) => {
   const page = await pageOf();
@@ -13,6 +13,6 @@ test("a newcomer goes from the first screen to an answered card", async ({ claud
   await claude.start([bash("touch first.txt")]);
 
   await expect(cards(page, "open")).toContainText("touch first.txt");
-  await button(page, "Allow once").click();
+  await press(button(page, "Allow once"));
   await computer.gets("first.txt");
 });

@@ -1,4 +1,4 @@
-import { bash, button, cards, chat, expect, openChat, permissionPrompt, test } from "../../harness/index.ts";
+import { bash, button, cards, chat, expect, openChat, permissionPrompt, press, test } from "../../harness/index.ts";
 
 test.use({ ownServer: true });
 test.beforeEach(({ computer, workspace }) => computer.connect(workspace));
@@ -36,7 +36,7 @@ test("an open request survives a restart of the server", async ({ claude, comput
 
   await server.stop();
   await server.start();
-  await button(page, "Allow once").click();
+  await press(button(page, "Allow once"));
 
   await computer.gets("survived.txt");
   await expect(cards(page, "delivered")).toBeVisible();
@@ -70,7 +70,7 @@ test("an expired request leaves the terminal's prompt, and can be asked again", 
   await claude.terminal.shows(permissionPrompt);
   expect(computer.has("late.txt")).toBe(false);
 
-  await button(page, "Ask again").click();
-  await button(page, "Allow once").click();
+  await press(button(page, "Ask again"));
+  await press(button(page, "Allow once"));
   await computer.gets("late.txt");
 });

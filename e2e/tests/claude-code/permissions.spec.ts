@@ -7,6 +7,7 @@ import {
   expect,
   openChat,
   permissionPrompt,
+  press,
   test,
 } from "../../harness/index.ts";
 
@@ -26,7 +27,7 @@ test("Allow runs the command that the terminal is asking about too", async ({ cl
   await claude.terminal.shows(permissionPrompt);
   expect(computer.has("allowed.txt")).toBe(false);
 
-  await button(page, "Allow once").click();
+  await press(button(page, "Allow once"));
   await computer.gets("allowed.txt");
   await claude.terminal.hides(permissionPrompt);
   await expect(chat(page)).toContainText("The file is there.");
@@ -42,9 +43,9 @@ test("Deny with feedback stops the command and tells the model", async ({ claude
   await claude.start([call, "I will use make."]);
   await openChat(page, workspace);
 
-  await button(page, "Deny with feedback").click();
+  await press(button(page, "Deny with feedback"));
   await page.getByRole("textbox", { name: "Feedback" }).fill(feedback);
-  await button(page, "Send and deny").click();
+  await press(button(page, "Send and deny"));
 
   expect(await claude.model.resultOf(call)).toEqual({ isError: true, text: expect.stringContaining(feedback) });
   await expect(chat(page)).toContainText("I will use make.");
@@ -58,7 +59,7 @@ test("Allow for this session stops the second prompt, and no other", async ({ cl
 
   const forSession = button(page, /^Allow for this session/);
   await expect(forSession).toContainText("git init *");
-  await forSession.click();
+  await press(forSession);
 
   await expect(cards(page, "open")).toContainText("touch other.txt");
   await expect(page.getByRole("article")).toHaveCount(2);
@@ -76,7 +77,7 @@ test("Always in this project is stored in Claude Code's own settings", async ({
   await claude.start([bash("git init -q one"), again]);
   await openChat(page, workspace);
 
-  await button(page, /^Always in this project/).click();
+  await press(button(page, /^Always in this project/));
 
   expect(await claude.model.resultOf(again)).toMatchObject({ isError: false });
   const settings = JSON.parse(await computer.read(".claude/settings.local.json"));
@@ -88,9 +89,9 @@ test("two identical calls are answered one by one", async ({ claude, computer, p
   await claude.start([calls, "One ran."]);
   await openChat(page, workspace);
 
-  await button(cards(page, "open").first(), "Allow once").click();
+  await press(button(cards(page, "open").first(), "Allow once"));
   await expect(cards(page, "delivered")).toHaveCount(1);
-  await button(cards(page, "open"), "Deny").click();
+  await press(button(cards(page, "open"), "Deny"));
 
   await expect(chat(page)).toContainText("One ran.");
   await expect(cards(page, "delivered")).toContainText(["Allowed", "Denied"]);

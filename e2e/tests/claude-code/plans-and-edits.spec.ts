@@ -1,4 +1,4 @@
-import { button, cards, expect, openChat, phone, test, tool } from "../../harness/index.ts";
+import { button, cards, expect, openChat, phone, press, test, tool } from "../../harness/index.ts";
 
 test.use(phone);
 test.beforeEach(({ computer, workspace }) => computer.connect(workspace));
@@ -10,16 +10,16 @@ test("a plan is sent back with feedback, and the next is approved", async ({ cla
   await openChat(page, workspace);
 
   await expect(cards(page, "open")).toContainText("1. Add a **login** page.");
-  await button(page, "Keep planning").tap();
+  await press(button(page, "Keep planning"));
   await page.getByRole("textbox", { name: "Feedback" }).fill("Plan the tests too.");
-  await button(page, "Send and keep planning").tap();
+  await press(button(page, "Send and keep planning"));
   expect(await claude.model.resultOf(first)).toEqual({
     isError: true,
     text: expect.stringContaining("Plan the tests too."),
   });
 
   await expect(cards(page, "delivered")).toHaveCount(1);
-  await button(page, "Approve plan").tap();
+  await press(button(page, "Approve plan"));
   expect(await claude.model.resultOf(second)).toEqual({
     isError: false,
     text: expect.stringMatching(/approved your plan[\s\S]*Add a \*\*login\*\* page/),
@@ -41,7 +41,7 @@ test("an Edit is approved from its diff", async ({ claude, computer, page, works
   const card = cards(page, "open");
   await expect(card).toContainText(/src\/config\.py.*PORT = 8080.*DEBUG = True.*DEBUG = False.*WORKERS = 4/s);
   await expect(card.getByText("src/config.py", { exact: true })).toBeVisible();
-  await button(card, "Allow once").tap();
+  await press(button(card, "Allow once"));
 
   expect(await claude.model.resultOf(edit)).toMatchObject({ isError: false });
   expect(await computer.read("src/config.py")).toBe("PORT = 8080\nDEBUG = False\nWORKERS = 4\n");
@@ -52,7 +52,7 @@ test("Allow for this session covers that file alone", async ({ claude, computer,
   await claude.start([write("notes.md", "One"), write("notes.md", "Two"), write("other.md", "Three")]);
   await openChat(page, workspace);
 
-  await button(page, /^Allow for this session/).tap();
+  await press(button(page, /^Allow for this session/));
 
   await expect(cards(page, "open")).toContainText("other.md");
   expect(await computer.read("notes.md")).toBe("Two");
@@ -69,7 +69,7 @@ test("Claude Code's offer to accept edits stops the next edit's prompt", async (
   );
   await openChat(page, workspace);
 
-  await button(page, /accept.* edits/i).tap();
+  await press(button(page, /accept.* edits/i));
 
   await computer.gets("b.txt");
   await expect(page.getByRole("article")).toHaveCount(1);

@@ -1,4 +1,4 @@
-import { button, cards, expect, openChat, phone, test, tool } from "../../harness/index.ts";
+import { button, cards, expect, openChat, phone, press, test, tool } from "../../harness/index.ts";
 
 // Each question is asked twice, and answered alike in the terminal and in the app: the model must get the same.
 
@@ -29,7 +29,7 @@ test("one tap answers a single choice as the terminal would, with the uncut labe
   await expect(cards(page, "moved_on")).toBeVisible();
 
   await expect(cards(page, "open")).not.toContainText("at last");
-  await button(cards(page, "open"), /Postgres, with/).tap();
+  await press(button(cards(page, "open"), /Postgres, with/));
 
   expect(await claude.model.resultOf(inApp)).toEqual(expected);
   expect(expected.text).toContain(long);
@@ -71,10 +71,10 @@ test("a form with commas, quotes and free text is answered as the terminal would
   const ownAnswers = card.getByRole("textbox", { name: /^Your own answer/ });
   await ownAnswers.first().fill(ownName);
   await expect(button(card, "Send answers")).toBeDisabled();
-  await card.getByRole("checkbox", { name: "Lint, strict" }).check();
-  await card.getByRole("checkbox", { name: "smoke" }).check();
+  await press(card.getByRole("checkbox", { name: "Lint, strict" }));
+  await press(card.getByRole("checkbox", { name: "smoke" }));
   await ownAnswers.last().fill(ownCheck);
-  await button(card, "Send answers").tap();
+  await press(button(card, "Send answers"));
 
   expect(await claude.model.resultOf(inApp)).toEqual(expected);
   for (const part of [ownName, ownCheck, "Lint, strict", "smoke"]) expect(expected.text).toContain(part);

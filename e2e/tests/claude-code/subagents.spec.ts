@@ -1,4 +1,4 @@
-import { bash, button, cards, expect, openChat, permissionPrompt, test } from "../../harness/index.ts";
+import { bash, button, cards, expect, openChat, permissionPrompt, press, test } from "../../harness/index.ts";
 
 test.beforeEach(({ computer, workspace }) => computer.connect(workspace));
 
@@ -20,7 +20,7 @@ test("a subagent's request is answered in the app while the runner is Away", asy
   await expect(cards(page, "open")).toContainText("touch helper.txt");
   await expect(cards(page, "open")).toContainText("general-purpose");
   await claude.terminal.shows(/Beckon/);
-  await button(page, "Allow once").click();
+  await press(button(page, "Allow once"));
   await computer.gets("helper.txt");
   await expect(cards(page, "delivered")).toBeVisible();
 });

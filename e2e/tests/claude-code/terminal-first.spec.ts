@@ -1,4 +1,4 @@
-import { bash, button, cards, chat, expect, openChat, permissionPrompt, test } from "../../harness/index.ts";
+import { bash, button, cards, chat, expect, openChat, permissionPrompt, press, test } from "../../harness/index.ts";
 
 test.beforeEach(({ computer, workspace }) => computer.connect(workspace));
 
@@ -58,7 +58,7 @@ test("a Deny that the hook hands over after the terminal's Yes is corrected", as
 
   await claude.answer(permissionPrompt, "1");
   await slow.started();
-  await button(page, "Deny").click();
+  await press(button(page, "Deny"));
   await expect(cards(page, "open").or(cards(page, "answered"))).toHaveCount(0);
   await slow.finish();
 
@@ -83,7 +83,7 @@ test("a Deny that the hook finds after the terminal's Yes isn't handed over", as
   await claude.terminal.press("1");
   await slow.started();
   await claude.hasNoted("busy");
-  await button(page, "Deny").click();
+  await press(button(page, "Deny"));
   await expect(cards(page, "answered")).toBeVisible();
   await thaw();
 
