@@ -1,5 +1,4 @@
 import "./settings.css";
-import { useEffect, useRef } from "preact/hooks";
 import { Icon } from "../../components/Icon";
 import { Empty } from "../../components/States";
 import { appPath } from "../../store/session";
@@ -8,14 +7,9 @@ import { Page } from "./parts/Page";
 import { isOwner } from "./parts/place";
 
 export default function Settings({ page: [name = "workspace", id] }: { page: string[] }) {
-  const nav = useRef<HTMLElement>(null);
-  useEffect(() => {
-    // On a phone the links scroll sideways.
-    nav.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-  }, [name]);
   return (
     <div class="settings">
-      <nav ref={nav} class="settings-nav" aria-label="Settings">
+      <nav class="settings-nav" aria-label="Settings">
         {pages
           .filter(({ ownersOnly }) => !ownersOnly || isOwner())
           .map(({ path, title, icon }) => (

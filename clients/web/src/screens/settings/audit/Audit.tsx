@@ -18,7 +18,7 @@ export function Audit() {
   return (
     <Page
       title="Audit log"
-      about="Who did what, when, and by which way in. It never holds a command, an answer's text or a message."
+      about="Who did what, and when. It never holds a command, an answer's text or a message."
       control={
         <Button icon="download" busy={exporting.busy} onClick={() => exporting.run(() => exportCsv(asQuery(filters)))}>
           {exporting.busy ? "Exporting…" : "Export CSV"}

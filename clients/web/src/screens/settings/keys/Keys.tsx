@@ -27,7 +27,7 @@ export function Keys() {
   return (
     <Page
       title="Keys"
-      about={`${isOwner() ? "Everyone's" : "Your"} keys for computers and scripts. Each acts for one member, and never does more than they may.`}
+      about={`${isOwner() ? "Everyone's" : "Your"} keys for computers and scripts. Each acts for one member.`}
       control={
         <Button kind="primary" icon="plus" onClick={form.show}>
           New key

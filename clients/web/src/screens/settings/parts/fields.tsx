@@ -21,6 +21,8 @@ export function TextField({ label, hideLabel, onChange, type = "text", ...rest }
         {...rest}
         type={type as "text"}
         autocomplete="off"
+        // Enter in a search box would save the form around it.
+        onKeyDown={(event) => type === "search" && event.key === "Enter" && event.preventDefault()}
         onInput={(event) => onChange(event.currentTarget.value)}
       />
     </label>

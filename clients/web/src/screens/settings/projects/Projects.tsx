@@ -30,10 +30,9 @@ export function Projects({ id }: { id?: string }) {
                   <Row
                     badge={<Icon name="folder" />}
                     name={project.name}
-                    tags={[project.work_details && "Work details"]}
+                    tags={[project.own_approvers && "Own approvers", project.work_details && "Work details"]}
                     facts={[
-                      members.data ? approversInWords(project.approvers, members.data) : "…",
-                      !project.own_approvers && "By default",
+                      `Who may answer: ${members.data ? approversInWords(project.approvers, members.data) : "…"}`,
                     ]}
                   >
                     <Icon name="forward" />
