@@ -23,4 +23,5 @@ screenshots: build test-tools ## Take the README's screenshots
 	cd e2e && npm run script -- screenshots
 
 bench-browser: build test-tools
+	@echo '### The app'
 	cd e2e && npm run --silent script -- bench-browser
