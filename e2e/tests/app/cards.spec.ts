@@ -153,3 +153,18 @@ test("a card that arrives or moves under the pointer doesn't take the click", as
   await button(cardOf(page, second), "Deny").click();
   expect(await agent.answerTo(second)).toMatchObject({ decision: "deny" });
 });
+
+test("the person's own scrolling never makes a card ignore them", async ({ page, workspace }) => {
+  const agent = await workspace.startAgent();
+  await agent.askToRun("echo line\n".repeat(100));
+  await page.goto(workspace.path);
+  await expect(button(page, "Allow once")).toBeEnabled();
+  const ignoring = await page.getByRole("main").evaluate(async (main) => {
+    main.scrollTop += 500;
+    // As when the countdown ticks between a scroll and its event.
+    main.append("");
+    await Promise.resolve();
+    return main.querySelectorAll("[aria-disabled]").length;
+  });
+  expect(ignoring).toBe(0);
+});

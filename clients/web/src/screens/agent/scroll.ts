@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { visits } from "../../router/location";
-import { noticeMoves } from "../card/steady";
+import { noticeScroll } from "../card/steady";
 
 /** Rises when the person sends something, and so wants to see the end of the chat. */
 export const sends = signal(0);
@@ -50,9 +50,10 @@ class Place {
   private atEnd = () => this.box.scrollHeight - this.box.scrollTop - this.box.clientHeight < NEAR_END;
 
   private moveTo(top: number) {
-    if (Math.abs(top - this.box.scrollTop) >= 1) this.box.scrollTop = top;
+    const from = this.box.scrollTop;
+    if (Math.abs(top - from) >= 1) this.box.scrollTop = top;
     this.note();
-    noticeMoves();
+    if (this.top !== from) noticeScroll();
   }
 
   private note() {

@@ -80,7 +80,7 @@ function CardHeader({ request }: { request: Request }) {
   const subagent = request.call?.subagent;
   return (
     <div class="card-header">
-      <p class="grow">
+      <p class="grow clip">
         <a href={appPath(`/requests/${request.id}`)}>
           <bdi>{request.agent}</bdi>
         </a>
@@ -89,14 +89,16 @@ function CardHeader({ request }: { request: Request }) {
             {" · "}
             <bdi>{part}</bdi>
           </>
-        ))}{" "}
-        {subagent && (
+        ))}
+      </p>
+      {request.state === "open" && <Countdown key={request.deadline} deadline={request.deadline} />}
+      {subagent && (
+        <p class="subagent">
           <span class="tag">
             Subagent: <bdi>{subagent}</bdi>
           </span>
-        )}
-      </p>
-      {request.state === "open" && <Countdown key={request.deadline} deadline={request.deadline} />}
+        </p>
+      )}
     </div>
   );
 }

@@ -12,6 +12,7 @@ const RESPONSE_MS = 200;
 interface Place {
   top: number;
   bottom: number;
+  layout: number[];
   touchedAt: number;
   pressedEarly: boolean;
   timer?: ReturnType<typeof setTimeout>;
@@ -26,21 +27,30 @@ function unsettle(element: HTMLElement, place: Place) {
   place.timer = setTimeout(() => element.removeAttribute("aria-disabled"), SETTLE_MS);
 }
 
-function measure(byScrolling: boolean) {
+/** The person's own scrolling moves a card too, and may be seen here before its event comes. It leaves this alone. */
+function layoutOf(element: HTMLElement, top: number): number[] {
+  const { scrollTop, scrollHeight, clientHeight } = element.closest(".chat-scroll, main") ?? document.body;
+  return [top + scrollTop, element.offsetHeight, scrollHeight, clientHeight];
+}
+
+function measure(cause: "person" | "change" | "page") {
   const moved = [...places].filter(([element, place]) => {
     const { top, bottom } = element.getBoundingClientRect();
+    const layout = layoutOf(element, top);
     const distance = Math.max(Math.abs(top - place.top), Math.abs(bottom - place.bottom));
-    Object.assign(place, { top, bottom });
-    return distance > 4 && !byScrolling && performance.now() - place.touchedAt > RESPONSE_MS;
+    const relaid = layout.some((value, i) => Math.abs(value - (place.layout[i] ?? 0)) > 1);
+    Object.assign(place, { top, bottom, layout });
+    const surprising = cause === "page" || (cause === "change" && relaid);
+    return distance > 4 && surprising && performance.now() - place.touchedAt > RESPONSE_MS;
   });
   for (const [element, place] of moved) unsettle(element, place);
 }
 
-/** For code that scrolls the page, which would otherwise pass for the person's own scrolling. */
-export const noticeMoves = () => measure(false);
+/** For code that has scrolled the page, which would otherwise pass for the person's own scrolling. */
+export const noticeScroll = () => measure("page");
 
 function guard(event: Event) {
-  if (event.type === "scroll") return measure(true);
+  if (event.type === "scroll") return measure("person");
   for (const [element, place] of places) {
     if (!element.contains(event.target as Node)) continue;
     if (event.type === "pointerdown") place.pressedEarly = element.hasAttribute("aria-disabled");
@@ -56,7 +66,7 @@ function guard(event: Event) {
 let stopWatching: (() => void) | undefined;
 
 function watchPage() {
-  const observer = new MutationObserver(noticeMoves);
+  const observer = new MutationObserver(() => measure("change"));
   observer.observe(document.body, { childList: true, characterData: true, subtree: true });
   const stop = listen(["scroll", "pointerdown", "click", "keydown", "input"], guard);
   return () => {
@@ -71,7 +81,7 @@ export function useSteady(meaning: string) {
   useLayoutEffect(() => {
     const element = ref.current;
     if (!element) return;
-    const place: Place = { top: 0, bottom: 0, touchedAt: -RESPONSE_MS, pressedEarly: true };
+    const place: Place = { top: 0, bottom: 0, layout: [], touchedAt: -RESPONSE_MS, pressedEarly: true };
     places.set(element, place);
     unsettle(element, place);
     stopWatching ??= watchPage();

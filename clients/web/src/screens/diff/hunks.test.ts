@@ -35,6 +35,11 @@ test("marks the changed words of a replaced line", () => {
   expect(marked("-const tax = 20;\n+const tax = 21;")).toEqual([["20"], ["21"]]);
 });
 
+test("compares a line with its own successor when others were put in before it", () => {
+  const diff = "-let tax = net * 2\n-return net + tax\n+let rate = 3\n+let tax = net * rate\n+return net + tax + 1";
+  expect(marked(diff)).toEqual([["2"], [], [], ["rate"], [" + 1"]]);
+});
+
 test("marks nothing in two unlike lines", () => {
   expect(marked("-return total\n+throw new Error(message)")).toEqual([[], []]);
 });

@@ -14,35 +14,55 @@ const HEADER = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
 
 /** Reads unified hunks. Lines are numbered only if their hunk says where it is. */
 export function parseHunks(diff: string): Line[] {
-  const lines: Line[] = [];
   let before = Number.NaN;
   let after = Number.NaN;
-  let removed: Line[] = [];
-  let replaced = 0;
-  for (const raw of diff ? diff.replace(/\n$/, "").split("\n") : []) {
+  const lines = (diff ? diff.replace(/\n$/, "").split("\n") : []).map((raw): Line => {
     const text = raw.slice(1);
-    if (raw.startsWith("-")) {
-      if (replaced > 0) [removed, replaced] = [[], 0];
-      const line: Line = { kind: "removed", text, before: before++ || undefined };
-      removed.push(line);
-      lines.push(line);
-    } else if (raw.startsWith("+")) {
-      const old = removed[replaced++];
-      if (old) old.other = text;
-      lines.push({ kind: "added", text, after: after++ || undefined, other: old?.text });
-    } else if (raw.startsWith("\\")) {
-      lines.push({ kind: "note", text: raw });
-    } else if (raw.startsWith(" ") || raw === "") {
-      [removed, replaced] = [[], 0];
-      lines.push({ kind: "same", text, before: before++ || undefined, after: after++ || undefined });
-    } else {
-      [removed, replaced] = [[], 0];
+    if (raw.startsWith("-")) return { kind: "removed", text, before: before++ || undefined };
+    if (raw.startsWith("+")) return { kind: "added", text, after: after++ || undefined };
+    if (raw.startsWith(" ") || raw === "") {
+      return { kind: "same", text, before: before++ || undefined, after: after++ || undefined };
+    }
+    if (!raw.startsWith("\\")) {
       const header = HEADER.exec(raw);
       [before, after] = [Number(header?.[1]), Number(header?.[2])];
-      lines.push({ kind: "note", text: raw });
     }
+    return { kind: "note", text: raw };
+  });
+  let [removed, added]: [Line[], Line[]] = [[], []];
+  for (const line of lines) {
+    if (line.kind === "same" || line.text.startsWith("@@ -") || (line.kind === "removed" && added.length > 0)) {
+      pair(removed, added);
+      [removed, added] = [[], []];
+    }
+    if (line.kind === "removed") removed.push(line);
+    if (line.kind === "added") added.push(line);
   }
+  pair(removed, added);
   return lines;
+}
+
+/** How many lines ahead a counterpart is looked for, which keeps the time linear. */
+const LOOK_AHEAD = 8;
+
+const wordsOf = ({ text }: Line) => new Set(text.slice(0, 200).split(/[^\p{L}\p{N}]+/u));
+
+function likeness(a: Line, b: Line): number {
+  const [ours, theirs] = [wordsOf(a), wordsOf(b)];
+  return [...ours].filter((word) => theirs.has(word)).length / (ours.size + theirs.size);
+}
+
+/** Gives each line of the shorter side the likest line of the longer that keeps both in order. */
+function pair(removed: Line[], added: Line[]) {
+  const [few, many] = removed.length < added.length ? [removed, added] : [added, removed];
+  let next = 0;
+  few.forEach((line, i) => {
+    const candidates = many.slice(next, Math.min(next + LOOK_AHEAD, many.length - few.length + i + 1));
+    const scores = candidates.map((other) => (candidates.length > 1 ? likeness(line, other) : 0));
+    next += scores.indexOf(Math.max(...scores));
+    const other = many[next++] as Line;
+    [line.other, other.other] = [other.text, line.text];
+  });
 }
 
 export interface Span {
