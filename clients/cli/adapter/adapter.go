@@ -71,6 +71,11 @@ type Event struct {
 
 	// Say hands the agent a message, and Halt ends its turn. Each is nil where this hook's reply can't.
 	Say, Halt func(text string) Output
+
+	// Follow asks that a Follower be following the session from now on.
+	Follow bool
+	// Terminal, if set, tells of this Request's own prompt, in place of the Adapter's hint.
+	Terminal func() Terminal
 }
 
 // ToolCall tells one call from another across events.
@@ -102,6 +107,8 @@ type Request interface {
 type Output struct {
 	Stdout, Stderr []byte
 	Exit           int
+	// Send tells the agent by another route. It must not wait for anything that runs a hook.
+	Send func() error
 }
 
 // Terminal is a hint of what a terminal is doing.

@@ -14,6 +14,7 @@ import (
 var direct = map[string]func(args []string) (exitCode int){
 	"hook":    hook.Main,
 	"courier": courier.Main,
+	"line":    hook.Line,
 }
 
 func main() {

@@ -28,6 +28,8 @@ type hook struct {
 	event   adapter.Event
 	folder  run.Folder
 	agent   process.ID
+	// following says that the event came by the line, which may be heard late, and so begins no life.
+	following bool
 	// exit is set along with what is printed.
 	exit int
 }
@@ -73,6 +75,10 @@ func (h *hook) run(args []string) (err error) {
 	} else {
 		h.agent = process.Caller()
 	}
+	return h.handle()
+}
+
+func (h *hook) handle() error {
 	switch h.event.Type {
 	case adapter.Asking:
 		return h.ask()
@@ -108,10 +114,16 @@ func (h *hook) enter(change func(*run.State)) (state run.State, err error) {
 	if err != nil || state.Life == "" {
 		return state, err
 	}
-	return state, h.folder.CallCourier()
+	if h.event.Follow && !state.Ended {
+		err = h.folder.Call(run.Line)
+	}
+	return state, errors.Join(err, h.folder.CallCourier())
 }
 
 func (h *hook) print(out adapter.Output) error {
+	if out.Send != nil {
+		return out.Send()
+	}
 	h.exit = out.Exit
 	if len(out.Stderr) > 0 {
 		if _, err := os.Stderr.Write(out.Stderr); err != nil {
@@ -126,5 +138,8 @@ func (h *hook) print(out adapter.Output) error {
 }
 
 func (h *hook) terminal() adapter.Terminal {
+	if h.event.Terminal != nil {
+		return h.event.Terminal()
+	}
 	return h.adapter.Terminal(h.event.Session, h.agent, os.Getenv)
 }

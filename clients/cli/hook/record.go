@@ -17,6 +17,8 @@ const maxTodos = 100
 func (h *hook) join(s *run.State) bool {
 	e, sameProcess := h.event, s.Process == h.agent
 	switch over := s.Ended || s.Life == ""; {
+	case h.following:
+		return !over && sameProcess
 	case s.Ended && sameProcess && e.Type != adapter.Started, over && e.Type == adapter.Ended, !sameProcess && !h.agent.Running():
 		return false
 	case over, !sameProcess && (e.Type == adapter.Started || !s.Process.Running()):

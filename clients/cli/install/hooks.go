@@ -28,6 +28,8 @@ type Handler struct {
 	// RewakeMessage introduces a rewake to the model, and RewakeSummary to the person.
 	RewakeMessage string `json:"rewakeMessage,omitempty"`
 	RewakeSummary string `json:"rewakeSummary,omitempty"`
+	// StatusMessage shows in the terminal while the hook runs.
+	StatusMessage string `json:"statusMessage,omitempty"`
 }
 
 type group struct {
@@ -50,7 +52,9 @@ type placed struct {
 // program returns the binary that a handler runs, if it is Beckon's hook, wherever that binary is or was.
 func (h Hooks) program(handler Handler) (string, bool) {
 	program, ours := handler.Command, len(handler.Args) >= 2 && handler.Args[0] == "hook" && handler.Args[1] == h.Kind
-	if handler.Args == nil && !strings.ContainsAny(program, ";&|<>=`\n") {
+	if quoted, ok := shellProgram(program, h.Kind); ok && handler.Args == nil {
+		program, ours = quoted, true
+	} else if handler.Args == nil && !strings.ContainsAny(program, ";&|<>=`\n") {
 		// Written by hand for a shell. A longer script that includes the hook is the person's own.
 		program, ours = strings.CutSuffix(strings.TrimSpace(program), " hook "+h.Kind)
 		program = strings.Trim(program, `"'`)

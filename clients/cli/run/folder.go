@@ -185,6 +185,8 @@ const (
 	Waker Role = "waker"
 	// Channel does so in its place, by another route.
 	Channel Role = "channel"
+	// Line follows the agent outside its hooks.
+	Line Role = "line"
 	// Messenger claims messages and hands them over.
 	Messenger Role = "messenger"
 )
@@ -214,10 +216,13 @@ func (f Folder) Taken(role Role) bool {
 }
 
 // CallCourier starts the agent's courier unless it is running.
-func (f Folder) CallCourier() error {
-	if f.Taken(Courier) {
+func (f Folder) CallCourier() error { return f.Call(Courier) }
+
+// Call starts `beckon ROLE FOLDER` unless some process has that role.
+func (f Folder) Call(role Role) error {
+	if f.Taken(role) {
 		return nil
 	}
 	// It works from the root so that it keeps no folder in use.
-	return process.Detach(string(filepath.Separator), string(Courier), f.ID)
+	return process.Detach(string(filepath.Separator), string(role), f.ID)
 }

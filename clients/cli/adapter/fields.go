@@ -1,0 +1,27 @@
+package adapter
+
+import "encoding/json"
+
+// Fields is a call's input. Each field that is understood is taken out, so what is left at the end is unknown.
+type Fields map[string]json.RawMessage
+
+// FieldsOf keeps names exact. A struct would take "Command" for "command", which no agent does.
+func FieldsOf(raw json.RawMessage) (fields Fields) {
+	_ = json.Unmarshal(raw, &fields) // What is no object has no fields.
+	return fields
+}
+
+// Take leaves a field of the wrong type in place, as unknown.
+func Take[T any](fields Fields, name string) (value T) {
+	if json.Unmarshal(fields[name], &value) == nil {
+		delete(fields, name)
+	}
+	return value
+}
+
+// Skip passes over fields that can't make the call do more than the card shows.
+func (f Fields) Skip(names ...string) {
+	for _, name := range names {
+		delete(f, name)
+	}
+}

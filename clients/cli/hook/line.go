@@ -1,0 +1,99 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/adapter/registry"
+	"github.com/beckon/beckon/clients/cli/config"
+	"github.com/beckon/beckon/clients/cli/handover"
+	"github.com/beckon/beckon/clients/cli/hooklog"
+	"github.com/beckon/beckon/clients/cli/run"
+	"github.com/beckon/beckon/shared/beckon"
+)
+
+// Line is `beckon line FOLDER`, which hooks start for an agent that can be reached outside them.
+// It handles each event that it hears as a hook would, and lasts as long as the agent.
+func Line(args []string) int {
+	if len(args) != 1 || args[0] == "" {
+		return 1
+	}
+	folder := run.Folder{Home: config.Load().Dir, ID: args[0]}
+	release := folder.Take(run.Line, time.Second)
+	if release == nil {
+		return 0
+	}
+	defer release()
+	if err := follow(folder); err != nil && !errors.Is(err, run.ErrGone) {
+		hooklog.Note(folder.Home, "line", err)
+		return 1
+	}
+	return 0
+}
+
+func follow(folder run.Folder) error {
+	state, err := folder.Read()
+	if err != nil {
+		return err
+	}
+	found, err := registry.Find(state.Kind)
+	follower, ok := found.(adapter.Follower)
+	if !ok {
+		return err
+	}
+	var waiting sync.WaitGroup
+	defer waiting.Wait()
+	ctx, hangUp := context.WithCancel(context.Background())
+	defer hangUp()
+	return follower.Follow(ctx, state.Session, os.Getenv, func(event adapter.Event) {
+		h := &hook{adapter: found, config: config.Load(), event: event, folder: folder, agent: state.Process, following: true}
+		handle := func() { hooklog.Note(folder.Home, "line", h.handle()) }
+		switch event.Type {
+		case adapter.Listening:
+			waiting.Go(func() {
+				defer hangUp()
+				h.attend(ctx)
+			})
+		case adapter.Asking:
+			waiting.Go(handle)
+		default:
+			handle()
+		}
+	})
+}
+
+// attend hands over Stops while the agent works and messages while it rests, until the agent or the context ends.
+func (h *hook) attend(ctx context.Context) {
+	for changes := h.folder.Watch(ctx, time.Second); ctx.Err() == nil; <-changes {
+		state, err := h.folder.Read()
+		if errors.Is(err, run.ErrGone) || (err == nil && (state.Ended || state.Process != h.agent)) {
+			return
+		}
+		switch status := state.Status().State; {
+		case err != nil:
+		case h.event.Halt != nil && !state.Can(beckon.CanStop):
+			err = h.folder.Update(func(s *run.State) {
+				// The state is reported afresh, since abilities travel with a report.
+				s.Abilities, s.Reported = append(slices.Clip(s.Abilities), beckon.CanStop), run.Status{}
+			})
+		case state.Activity == beckon.Working:
+			_, err = h.halt(state)
+		case status == beckon.Idle || status == beckon.Failed:
+			_, err = handover.Messages(h.folder, state, h.wake)
+		}
+		hooklog.Note(h.config.Dir, "line", err)
+	}
+}
+
+// wake counts a message as delivered only once it has started a turn.
+func (h *hook) wake(text string) error {
+	if err := h.say(text); err != nil {
+		return err
+	}
+	return handover.ErrUnheard
+}
