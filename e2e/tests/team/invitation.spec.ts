@@ -1,4 +1,14 @@
-import { button, cards, expect, expectAccessible, freshEmail, Person, test, Workspace } from "../../harness/index.ts";
+import {
+  button,
+  cards,
+  expect,
+  expectAccessible,
+  freshEmail,
+  Person,
+  press,
+  test,
+  Workspace,
+} from "../../harness/index.ts";
 import { confirm, dialog, downloaded, manage, openSettings, rows } from "./settings.ts";
 
 test("three people go from invitation to an approval by a teammate, and the owner finds it in the CSV", async ({
@@ -38,7 +48,7 @@ test("three people go from invitation to an approval by a teammate, and the owne
   const request = await agent.askToRun("npm run migrate");
   await sam.goto(agent.path);
   await noor.goto(agent.path);
-  await button(noor, "Allow once").click();
+  await press(button(noor, "Allow once"));
   expect(await agent.answerTo(request)).toMatchObject({ decision: "allow" });
   await expect(cards(sam, "delivered")).toContainText(formula);
 
