@@ -21,6 +21,8 @@ func TestBadInputIsLoggedAndChangesNothing(t *testing.T) {
 	}{
 		{nil, "not the JSON"},
 		{whole[:len(whole)-5], "not the JSON"},
+		{append([]byte(`{"tool_input":`), bytes.Repeat([]byte("["), 30<<20)...), "not the JSON"},
+		{append(bytes.Clone(whole), "}"...), "not the JSON"},
 		{[]byte(`["private"]`), "not the JSON"},
 		{[]byte(`{"hook_event_name":"Stop"}`), "session_id"},
 		{append(bytes.Repeat([]byte(" "), beckon.MaxHookInputBytes), whole...), "over 32 MB"},

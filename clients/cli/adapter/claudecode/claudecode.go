@@ -48,7 +48,7 @@ type payload struct {
 
 func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (adapter.Event, error) {
 	var p payload
-	switch err := json.Unmarshal(input, &p); {
+	switch err := adapter.Decode(input, &p); {
 	case p.CursorVersion != "":
 		return adapter.Event{}, nil
 	case err != nil:
