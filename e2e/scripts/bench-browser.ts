@@ -96,21 +96,22 @@ test("from a click to the hook's exit", async ({ computer, page, workspace }) =>
   note("… as a multiple of the page reading one request", median(answers) / median(reads), "×");
 });
 
-/** Scrolls `over` up and down, types a message, and notes the longest task meanwhile. */
-async function scrollAndType(page: Page, what: string, over: Locator) {
+/** Scrolls `over` until all is drawn, then up and down, types a message, and notes the longest task meanwhile. */
+async function scrollAndType(page: Page, what: string, over: Locator, isAllDrawn: (over: Element) => boolean) {
   await page.waitForLoadState("networkidle");
+  // Both are found before the trace starts, since finding is itself a task of the page's.
+  const scrolled = await over.evaluateHandle((element) => element);
+  await page.getByRole("textbox", { name: "Message" }).focus();
   await over.hover();
   const browser = page.context().browser() as Browser;
   await browser.startTracing(page, { categories: ["toplevel"] });
-  for (const step of [-1500, 1500]) {
-    for (let turn = 0; turn < 60; turn++) {
-      await page.mouse.wheel(0, step);
-      await page.evaluate(() => new Promise(requestAnimationFrame));
-    }
-  }
-  await page
-    .getByRole("textbox", { name: "Message" })
-    .pressSequentially("Run the tests again, then commit.", { delay: 30 });
+  const scroll = async (by: number) => {
+    await page.mouse.wheel(0, by);
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  };
+  while (!(await scrolled.evaluate(isAllDrawn))) await scroll(-1500);
+  for (const by of [-1500, 1500]) for (let turn = 0; turn < 60; turn++) await scroll(by);
+  await page.keyboard.type("Run the tests again, then commit.", { delay: 30 });
   const events: Json[] = JSON.parse(String(await browser.stopTracing())).traceEvents;
   const pageThreads = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ tid }) => tid);
   const tasks = events.filter(({ tid, tdur }) => tdur > 0 && pageThreads.includes(tid));
@@ -129,7 +130,7 @@ test("a 1,000-entry chat", async ({ page, workspace }) => {
   }
   await page.goto(agent.path);
   await expect(chat(page)).toContainText("Step 999 is done.");
-  await scrollAndType(page, "a 1,000-entry chat", chat(page));
+  await scrollAndType(page, "a 1,000-entry chat", chat(page), (log) => log.textContent.includes("Step 0 is done."));
 });
 
 test("1,000 agents", async ({ page, workspace }) => {
@@ -138,7 +139,12 @@ test("1,000 agents", async ({ page, workspace }) => {
   }
   await page.goto(workspace.path);
   await agentLinks(page).first().click();
-  await scrollAndType(page, "1,000 agents", page.getByRole("navigation", { name: "Agents" }));
+  await scrollAndType(
+    page,
+    "1,000 agents",
+    page.getByRole("navigation", { name: "Agents" }),
+    (list) => list.querySelectorAll("li").length >= 1000,
+  );
 });
 
 test("a 64 KB diff", async ({ page, workspace }) => {
@@ -146,5 +152,5 @@ test("a 64 KB diff", async ({ page, workspace }) => {
   await agent.ask(edit(1000));
   await page.goto(agent.path);
   await expect(button(page, "Allow once")).toBeEnabled();
-  await scrollAndType(page, "a 64 KB diff", cards(page, "open"));
+  await scrollAndType(page, "a 64 KB diff", cards(page, "open"), (card) => card.textContent.includes("money(999)"));
 });

@@ -64,6 +64,7 @@ test("a message waits behind an open request, and can be taken back", async ({ c
 
   await sendMessage(page, "Never mind this");
   await button(page, "Take back").tap();
+  await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue("Never mind this");
   await expect(button(page, "Take back")).toBeHidden();
   await sendMessage(page, "But mind this");
   await expect(button(page, "Take back")).toBeVisible();
