@@ -103,8 +103,8 @@ func allow(role awsiam.IRole, arn string, conditions *map[string]any, actions ..
 }
 
 // letInvoke lets one resource of an AWS service call a function.
-func (b *Beckon) letInvoke(scope constructs.Construct, function, service, sourceARN string) awslambda.CfnPermission {
-	return awslambda.NewCfnPermission(scope, jsii.String("Invoke"+*title(function)), &awslambda.CfnPermissionProps{
+func (b *Beckon) letInvoke(scope constructs.Construct, function, service, sourceARN string) {
+	awslambda.NewCfnPermission(scope, jsii.String("Invoke"+*title(function)), &awslambda.CfnPermissionProps{
 		Action:       jsii.String("lambda:InvokeFunction"),
 		FunctionName: b.functions[function].FunctionArn(),
 		Principal:    jsii.String(service + ".amazonaws.com"),

@@ -87,8 +87,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func add(stack awscdk.Stack, id string, context map[string]any) *construct.Beckon {
-	return must(construct.New(stack, id, must(options.Parse(context)), bundle.ForAWS(scratch)))
+func add(stack awscdk.Stack, id string, context map[string]any) {
+	must(construct.New(stack, id, must(options.Parse(context)), bundle.ForAWS(scratch)))
 }
 
 // synthesise uses the feature flags of cdk.json, so the template is the one that is deployed.
@@ -103,7 +103,7 @@ func synthesise(name string, fill func(awscdk.Stack)) template {
 	t := template{path: *artifact.TemplateFullPath()}
 	must(0, json.Unmarshal(must(os.ReadFile(t.path)), &t))
 	for _, message := range *artifact.Messages() {
-		t.findings = append(t.findings, fmt.Sprint(*message.Id, ": ", message.Entry.Data))
+		t.findings = append(t.findings, fmt.Sprint(*message.Id, ": ", message.Entry.Data)) //nolint:staticcheck // A message has no other way to its text.
 	}
 	return t
 }

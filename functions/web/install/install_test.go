@@ -59,7 +59,7 @@ func (s *site) publish(name string, archive []byte) {
 
 func (s *site) run(t *testing.T, variables []string, command ...string) (string, error) {
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Env = append(variables, "HOME="+s.home, "PATH="+os.Getenv("PATH"))
+	cmd.Env = append([]string{"HOME=" + s.home, "PATH=" + os.Getenv("PATH")}, variables...)
 	output, err := cmd.CombinedOutput()
 	return string(output), err
 }
