@@ -94,7 +94,10 @@ func (h *hook) handle() error {
 
 // readInput reads to the end even past the limit, so that the agent's write doesn't fail.
 func readInput(stdin io.Reader) ([]byte, error) {
-	input, err := io.ReadAll(io.LimitReader(stdin, beckon.MaxHookInputBytes+1))
+	// Pages that stay untouched cost nothing, where growing to fit a large file takes a tenth of the hook's time.
+	buffer := bytes.NewBuffer(make([]byte, 0, 1<<20))
+	_, err := buffer.ReadFrom(io.LimitReader(stdin, beckon.MaxHookInputBytes+1))
+	input := buffer.Bytes()
 	if len(input) > beckon.MaxHookInputBytes {
 		_, _ = io.Copy(io.Discard, stdin)
 		return nil, fmt.Errorf("the input is over %d MB", beckon.MaxHookInputBytes>>20)
