@@ -1,4 +1,4 @@
-import { button, cards, expect, test } from "../../harness/index.ts";
+import { button, cards, expect, press, test } from "../../harness/index.ts";
 import { cardOf, checks, database, edit, offers, plan, question, taxDiff } from "./samples.ts";
 
 test("a card says delivered only once the agent has the answer, and corrects itself", async ({ page, workspace }) => {
@@ -6,7 +6,7 @@ test("a card says delivered only once the agent has the answer, and corrects its
   const id = await agent.askToRun("rm -r build");
   await page.goto(agent.path);
   await expect(page).toHaveTitle(/^\(1\)/);
-  await button(page, "Deny").click();
+  await press(button(page, "Deny"));
   const outcome = cardOf(page, id).getByRole("status");
   await expect(outcome).toHaveText(/^Denied by Maya\. Waiting for/);
   await expect(page.getByText("rm -r build")).toHaveCount(0);
@@ -24,7 +24,7 @@ test("a lasting answer shows its rule, and is the runner's alone", async ({ page
   await teammate.goto(agent.path);
   await expect(cardOf(teammate, id).getByRole("button")).toHaveText(["Deny", "Deny with feedback", "Allow once"]);
   await page.goto(agent.path);
-  await button(page, "Always in this project Bash(npm run migrate:*)").click();
+  await press(button(page, "Always in this project Bash(npm run migrate:*)"));
   expect(await agent.answerTo(id)).toMatchObject({ decision: "allow", scope: "project", offer: "project" });
   await expect(cardOf(teammate, id)).toContainText("Allowed always in this project by Maya");
 });
@@ -37,7 +37,7 @@ test("an incomplete request can only be denied, and parallel ones are numbered",
   await expect(card).toContainText("approve it in the terminal");
   await expect(card).toContainText("beckon setup --detail full");
   await expect(card.getByRole("button", { name: /Allow/ })).toHaveCount(0);
-  await button(cards(page, "open").first(), "Allow once").click();
+  await press(button(cards(page, "open").first(), "Allow once"));
   await expect(cards(page, "answered")).toHaveCount(1);
   await expect(card).toContainText("Approval 2 of 2");
 });
@@ -59,18 +59,18 @@ test("one click answers a single question, and a form says what it lacks", async
   const agent = await workspace.startAgent();
   const single = await agent.ask(question(database));
   await page.goto(agent.path);
-  await button(page, /^SQLite, for now/).click();
+  await press(button(page, /^SQLite, for now/));
   expect((await agent.answerTo(single)).answers).toEqual([{ picks: [1] }]);
   await expect(cardOf(page, single)).toContainText(/Which database.*SQLite, for now.*Answered by Maya/);
 
   const form = await agent.ask(question(database, checks));
-  await page.getByRole("checkbox", { name: "Browser tests" }).check();
-  await page.getByRole("checkbox", { name: "Unit tests" }).check();
+  await press(page.getByRole("checkbox", { name: "Browser tests" }));
+  await press(page.getByRole("checkbox", { name: "Unit tests" }));
   await expect(button(page, "Send answers")).toBeDisabled();
   await expect(button(page, "Send answers")).toHaveAccessibleDescription("Question 1 needs an answer.");
   await page.getByRole("textbox", { name: /^Your own answer to question 1/ }).fill("DynamoDB");
   await page.reload();
-  await button(page, "Send answers").click();
+  await press(button(page, "Send answers"));
   expect((await agent.answerTo(form)).answers).toEqual([{ text: "DynamoDB" }, { picks: [0, 2] }]);
 });
 
@@ -78,7 +78,7 @@ test("feedback survives a reload, and the request closing under it", async ({ pa
   const agent = await workspace.startAgent();
   const id = await agent.ask(plan);
   await page.goto(agent.path);
-  await button(page, "Keep planning").click();
+  await press(button(page, "Keep planning"));
   await page.keyboard.type("Skip the flag");
   await page.reload();
   await expect(page.getByRole("textbox", { name: "Feedback" })).toHaveValue("Skip the flag");
@@ -101,7 +101,7 @@ test("a collaborator may answer a question and nothing else", async ({ page, pag
   await expect(cardOf(viewer, permission)).toContainText("make deploy");
   await expect(cardOf(viewer, permission).getByRole("button")).toHaveCount(0);
   await expect(viewer).toHaveTitle(/^\(1\)/);
-  await button(viewer, /^Postgres/).click();
+  await press(button(viewer, /^Postgres/));
   await workspace.expectRequest(asked, { answer: { by: "Vic" } });
   await workspace.api.patch(`/agents/${agent.id}`, { collaborators: [] });
   await expect(viewer.getByRole("article")).toHaveCount(0);
@@ -112,7 +112,7 @@ test("identical requests are answered together, each with its outcome", async ({
   const ids = await Promise.all(agents.map((agent) => agent.askToRun("npm test")));
   const other = await agents[0].askToRun("npm publish");
   await page.goto(`${workspace.path}/inbox/permissions`);
-  await button(page, "Allow all 2").click();
+  await press(button(page, "Allow all 2"));
   await agents[0].answerTo(ids[0]);
   await expect(cardOf(page, ids[0])).toContainText("Delivered");
   await expect(cardOf(page, ids[1])).toContainText("Allowed by Maya. Waiting for");

@@ -1,5 +1,5 @@
 import type { Page, WebSocketRoute } from "@playwright/test";
-import { button, cards, chat, expect, test } from "../../harness/index.ts";
+import { button, cards, chat, expect, press, test } from "../../harness/index.ts";
 import { cardOf, messageBox } from "./samples.ts";
 
 const connection = (page: Page) => page.getByRole("status", { name: "Connection" });
@@ -26,7 +26,7 @@ test("a waiting card is there after a reload and on a second device", async ({ p
   await expect(cards(page, "open")).toContainText("npm test");
   const second = await pageOf(owner);
   await second.goto("/");
-  await button(second, "Allow once").click();
+  await press(button(second, "Allow once"));
   await expect(cardOf(page, id)).toContainText("Allowed by Maya");
 });
 

@@ -1,5 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
-import { button, expect, test } from "../../harness/index.ts";
+import { button, expect, press, test } from "../../harness/index.ts";
 import { cardOf, checks, messageBox, question } from "./samples.ts";
 
 async function tabTo(page: Page, target: Locator) {
@@ -64,6 +64,6 @@ test("a new card takes no key press meant for the one before", async ({ page, wo
   const second = await agent.askToRun("git push --force");
   await expect(button(cardOf(page, second), "Allow once")).toBeEnabled();
   await page.keyboard.press("Enter");
-  await button(page, "Deny").click();
+  await press(button(page, "Deny"));
   expect(await agent.answerTo(second)).toMatchObject({ decision: "deny" });
 });

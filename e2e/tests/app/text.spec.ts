@@ -1,4 +1,4 @@
-import { button, cards, chat, expect, phone, test } from "../../harness/index.ts";
+import { button, cards, chat, expect, phone, press, test } from "../../harness/index.ts";
 import { cardOf, edit, question } from "./samples.ts";
 
 const HOST = "outside.invalid";
@@ -102,7 +102,7 @@ test.describe("on a phone", () => {
         .locator("pre, figure")
         .evaluate((box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight);
       expect(clipped).toBe(false);
-      await button(card, "Allow once").click();
+      await press(button(card, "Allow once"));
       expect(await agent.answerTo(id)).toMatchObject({ decision: "allow" });
     }
   });

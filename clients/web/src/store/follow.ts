@@ -11,7 +11,7 @@ import { poll } from "./poll";
 import { reportPresence } from "./presence";
 import { ignoreProblem } from "./read";
 import { expireRequests, readOpenRequests, readRequest, requests, takeRequests } from "./requests";
-import { apiPath } from "./session";
+import { apiPath, refreshMe } from "./session";
 import { Subscription } from "./socket";
 import { loaded, loadProblem, readEverything, readShownAgent, reconnecting, refresh } from "./sync";
 
@@ -44,7 +44,8 @@ function subscribe(): () => void {
   let drops = 0;
   const subscription = new Subscription(apiPath("/socket"), {
     onFrame: takeFrame,
-    onDown() {
+    onDown(refused) {
+      if (refused) refreshMe().catch(ignoreProblem);
       drops++;
       reconnecting.value = true;
     },

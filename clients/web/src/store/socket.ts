@@ -1,4 +1,4 @@
-import { api } from "../api/client";
+import { api, asProblem } from "../api/client";
 import type { Frame, Schemas, Watch } from "../api/types";
 
 /** API Gateway closes a socket that has been idle for ten minutes. */
@@ -13,7 +13,8 @@ interface Listener {
   onFrame(frame: Frame): void;
   /** `fresh` says that this is a new connection, so anything may have been missed. */
   onSubscribed(fresh: boolean): void;
-  onDown(): void;
+  /** `refused` says that the server won't give this person a connection. */
+  onDown(refused: boolean): void;
 }
 
 /** A subscription that outlives any one connection. */
@@ -52,8 +53,8 @@ export class Subscription {
         this.listener.onSubscribed(fresh);
         fresh = false;
       };
-    } catch {
-      if (current()) this.retry();
+    } catch (error) {
+      if (current()) this.retry(!asProblem(error).passing);
     }
   }
 
@@ -84,9 +85,9 @@ export class Subscription {
     });
   }
 
-  private retry() {
+  private retry(refused = false) {
     this.close();
-    this.listener.onDown();
+    this.listener.onDown(refused);
     this.after(backoff(this.failures++), () => this.connect());
   }
 

@@ -85,6 +85,8 @@ export function useSteady(meaning: string) {
     places.set(element, place);
     unsettle(element, place);
     stopWatching ??= watchPage();
+    // The change that brought the first card came before anything was watching.
+    if (places.size === 1) queueMicrotask(() => measure("change"));
     return () => {
       clearTimeout(place.timer);
       places.delete(element);
