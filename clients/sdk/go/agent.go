@@ -32,6 +32,8 @@ type Options struct {
 	Detail beckon.Detail
 	// Messages lets people message the agent before its first call of Agent.Messages.
 	Messages bool
+	// Heartbeat is how often it says that it is still there: every 10 minutes if left out.
+	Heartbeat time.Duration
 	// Computer puts the agent under that computer's switch.
 	Computer *protocol.ComputerRef
 }
@@ -40,6 +42,7 @@ type Options struct {
 type Agent struct {
 	client   *Client
 	patience time.Duration
+	every    time.Duration
 	detail   beckon.Detail
 	// life ends with Close, and takes every wait with it.
 	life context.Context
@@ -68,7 +71,8 @@ func NewAgent(o Options) (*Agent, error) {
 	folder, _ := os.Getwd() // Without one, the project is ".".
 	project := cmp.Or(o.Project, filepath.Base(folder))
 	a := &Agent{
-		client: client, patience: o.patience(), detail: cmp.Or(o.Detail, beckon.DetailFull), received: map[string]bool{},
+		client: client, patience: o.patience(), every: cmp.Or(o.Heartbeat, beckon.Heartbeat),
+		detail: cmp.Or(o.Detail, beckon.DetailFull), received: map[string]bool{},
 		who: protocol.Identity{
 			Kind: cmp.Or(o.Kind, "api"), Session: cmp.Or(o.Session, beckon.NewID()), Life: beckon.NewID(),
 			Project: protocol.ProjectRef{Key: cmp.Or(o.ProjectKey, project), Name: project}, Branch: o.Branch,

@@ -10,7 +10,6 @@ import (
 
 // Decision is a yes: an allow, or a question's answers.
 type Decision struct {
-	// By is empty if a mode or an allow list answered.
 	By protocol.Sender
 	// Answer is as it came, with its scope and offer spelled out.
 	Answer protocol.Answer
@@ -57,15 +56,10 @@ func (c *Client) Decide(ask protocol.Ask, call protocol.Call, p protocol.Progres
 		return Decision{}, &UnansweredError{p.State, p.Why}
 	}
 	refused := &UnansweredError{beckon.Closed, beckon.WhyHookRefused}
-	if p.Answer == nil || (p.By == nil && (!p.Automatic || ask.Call.Kind != beckon.Permission)) {
+	if p.Answer == nil || p.By == nil || !c.admits(ask.Agent, *p.By) {
 		return Decision{}, refused
 	}
-	var d Decision
-	if p.By != nil {
-		if d.By = *p.By; !c.admits(ask.Agent, d.By) {
-			return Decision{}, refused
-		}
-	}
+	d := Decision{By: *p.By}
 	var err error
 	if d.Answer, err = p.Answer.For(ask.Call); err != nil {
 		return Decision{}, refused

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
 )
 
@@ -88,13 +87,16 @@ func (a *Agent) drop(b *batch, refusal error) {
 }
 
 func (a *Agent) heartbeat() {
-	for due := time.Now().Add(beckon.Heartbeat); pause(a.life, briefly, nil) == nil; {
+	for due := time.Now().Add(a.every); pause(a.life, min(a.every, briefly), nil) == nil; {
 		a.mu.Lock()
 		owed := len(a.outbox) > 0
 		a.mu.Unlock()
 		// Round drops the monotonic clock, which stands still while a laptop sleeps.
-		if (owed || time.Now().Round(0).After(due)) && a.report(a.life) == nil {
-			due = time.Now().Add(beckon.Heartbeat)
+		if !owed && time.Now().Round(0).Before(due) {
+			continue
+		}
+		if err := a.report(a.life); err == nil || Final(err) {
+			due = time.Now().Add(a.every)
 		}
 	}
 }

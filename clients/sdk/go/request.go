@@ -92,10 +92,7 @@ func (a *Agent) Request(ctx context.Context, call protocol.Call, waiting ...Wait
 	case progress.State == beckon.Answered:
 		outcome.Outcome, outcome.Why = beckon.Delivered, ""
 	}
-	var events []protocol.Event
-	if !progress.Automatic {
-		events = append(events, outcome)
-	}
+	events := []protocol.Event{outcome}
 	if a.count(&a.asking, -1) == 0 {
 		events = append(events, protocol.Event{Type: protocol.EventState, State: beckon.Working})
 	}
