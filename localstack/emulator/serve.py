@@ -79,7 +79,9 @@ def main():
     config.graceful_timeout = 1
 
     print(url, flush=True)
-    asyncio.run(serve(refuse_other_sites(app, port), config, shutdown_trigger=lambda: asyncio.to_thread(sys.stdin.read)))
+    asyncio.run(
+        serve(refuse_other_sites(app, port), config, shutdown_trigger=lambda: asyncio.to_thread(sys.stdin.read))
+    )
 
 
 main()

@@ -86,6 +86,13 @@ func Start(t testing.TB, options ...Option) *Stack {
 	return s
 }
 
+// For returns the same stack for a subtest, which its clients then fail.
+func (s *Stack) For(t testing.TB) *Stack {
+	sub := *s
+	sub.t = t
+	return &sub
+}
+
 // Now is the time on the functions' clock.
 func (s *Stack) Now() time.Time { return s.stack.Clock.Now() }
 
