@@ -16,6 +16,12 @@ func all() []*cobra.Command {
 		doctorCommand(),
 		remoteCommand(),
 		uninstallCommand(),
+		agentsCommand(),
+		requestsCommand(),
+		allowCommand(),
+		denyCommand(),
+		answerCommand(),
+		sayCommand(),
 		channelCommand(),
 		versionCommand(),
 		hookTopic(),
@@ -44,7 +50,7 @@ func Main(args []string) int {
 		return 0
 	}
 	if !errors.Is(err, errReported) {
-		root.PrintErrln("beckon:", err)
+		console{out: root.ErrOrStderr()}.say("beckon: %v", err)
 	}
-	return 1
+	return exitCode(err)
 }
