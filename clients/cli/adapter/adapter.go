@@ -72,6 +72,8 @@ type Event struct {
 	// Say hands the agent a message, and Halt ends its turn. Each is nil where this hook's reply can't.
 	Say, Halt func(text string) Output
 
+	// WaitSeconds, if set, is how soon the agent gives up on this Request.
+	WaitSeconds int
 	// Follow asks that a Follower be following the session from now on.
 	Follow bool
 	// Terminal, if set, tells of this Request's own prompt, in place of the Adapter's hint.

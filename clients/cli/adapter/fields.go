@@ -25,3 +25,13 @@ func (f Fields) Skip(names ...string) {
 		delete(f, name)
 	}
 }
+
+// Unknown reports whether any field is left that isn't null.
+func (f Fields) Unknown() bool {
+	for _, value := range f {
+		if string(value) != "null" {
+			return true
+		}
+	}
+	return false
+}

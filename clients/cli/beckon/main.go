@@ -18,6 +18,10 @@ var direct = map[string]func(args []string) (exitCode int){
 }
 
 func main() {
+	// Cursor runs Claude Code's hooks too. Should it leave out their arguments, it would take the help text for a refusal.
+	if len(os.Args) == 1 && os.Getenv("CURSOR_PROJECT_DIR") != "" {
+		return
+	}
 	if len(os.Args) > 1 {
 		if run, ok := direct[os.Args[1]]; ok {
 			os.Exit(run(os.Args[2:]))

@@ -208,6 +208,9 @@ func (c *computer) printManaged(cmd *cobra.Command, agents []install.Agent) erro
 	}
 	agent := append(agents, installers()...)[0]
 	text, file := agent.Managed(c.site)
+	if text == "" {
+		return fmt.Errorf("%s has no settings for a whole computer: run `beckon setup` as each person", agent.Name())
+	}
 	fmt.Fprintln(c.out, text)
 	cmd.PrintErrf("These are %s's hooks, for %s. They run %s, which must be there on every computer.\n", agent.Name(), file, c.site.Binary)
 	if strings.HasPrefix(c.site.Binary, c.site.Home) {

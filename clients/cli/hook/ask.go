@@ -114,6 +114,7 @@ func (a *asking) fit(s *run.State) protocol.Call {
 
 func (a *asking) prepare(s *run.State, id string) {
 	a.ask = protocol.Ask{Agent: s.Identity(a.config), ID: id, Seq: s.Reserve(), Call: a.fit(s)}
+	a.ask.WaitSeconds = min(max(a.event.WaitSeconds, 0), 24*60*60)
 	a.socketURL, a.raised = s.Server.SocketURL, false
 }
 

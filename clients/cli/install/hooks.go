@@ -170,3 +170,16 @@ func (h Hooks) JSON() string {
 	text, _ := json.MarshalIndent(map[string]any{"hooks": events}, "", "  ") // These types always encode.
 	return string(text)
 }
+
+// Places returns where Beckon's hooks are in the file: hooks, EVENT, the group's index, hooks, the handler's index.
+func (h Hooks) Places(file *settingsfile.File) (places []settingsfile.Path) {
+	for _, p := range h.find(file) {
+		places = append(places, p.at)
+	}
+	return places
+}
+
+// Runs returns the binary that a command line runs, if that line is Beckon's hook.
+func (h Hooks) Runs(command string) (binary string, ours bool) {
+	return h.program(Handler{Command: command})
+}

@@ -14,8 +14,12 @@ import (
 const whitespace = " \t\r\n"
 
 // Append adds an item to the end of a list, making the list and the objects around it if they are missing.
-func (f *File) Append(list Path, item any) error {
-	at, name, kind := list, "", hujson.Kind('[')
+func (f *File) Append(list Path, item any) error { return f.add(list, "", '[', item) }
+
+// Add does likewise for an object's member, which must not be there yet.
+func (f *File) Add(object Path, name string, value any) error { return f.add(object, name, '{', value) }
+
+func (f *File) add(at Path, name string, kind hujson.Kind, item any) error {
 	for f.find(at) == nil {
 		item = wrap(kind, name, item)
 		at, name = at.split()

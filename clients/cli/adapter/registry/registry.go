@@ -6,10 +6,16 @@ import (
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/adapter/claudecode"
+	"github.com/beckon/beckon/clients/cli/adapter/codex"
+	"github.com/beckon/beckon/clients/cli/adapter/cursor"
+	"github.com/beckon/beckon/clients/cli/adapter/openclaw"
 )
 
 var adapters = []adapter.Adapter{
 	claudecode.Adapter{},
+	codex.Adapter{},
+	cursor.Adapter{},
+	openclaw.Adapter{},
 }
 
 // All returns every adapter.

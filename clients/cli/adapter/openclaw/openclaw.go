@@ -1,0 +1,109 @@
+// Package openclaw is the adapter for OpenClaw. A plugin in its gateway pipes runs and exec approvals to the hook.
+package openclaw
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/process"
+	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+const kind = "openclaw"
+
+// Adapter translates what the plugin sends.
+type Adapter struct{ Installer }
+
+type payload struct {
+	Type     string          `json:"type"`
+	Session  string          `json:"session"`
+	Dir      string          `json:"cwd"`
+	PID      int             `json:"pid"`
+	ID       string          `json:"id"`
+	Request  json.RawMessage `json:"request"`
+	Seconds  int             `json:"seconds"`
+	Decision string          `json:"decision"`
+}
+
+func (Adapter) Parse(input []byte, _ []string, _ func(string) string) (adapter.Event, error) {
+	var p payload
+	if adapter.Decode(input, &p) != nil || p.Session == "" {
+		return adapter.Event{}, errors.New("the input is not what Beckon's plugin for OpenClaw sends")
+	}
+	e := adapter.Event{
+		// A session's key can hold a phone number.
+		Session: beckon.DeriveID(p.Session), Dir: p.Dir, PID: p.PID, Abilities: []beckon.Ability{beckon.CanAsk},
+		// An approval outlives the turn that raised it, as a helper's prompt does.
+		Helper: p.ID, Calls: []adapter.ToolCall{{Key: func() string { return p.ID }}},
+	}
+	switch p.Type {
+	case "session_start":
+		e.Type = adapter.Started
+	case "session_end":
+		e.Type = adapter.Ended
+	case "run_start":
+		e.Type = adapter.Woken
+	case "run_end":
+		e.Type = adapter.Finished
+	case "run_error":
+		e.Type = adapter.Failed
+	case "approval":
+		e.Type, e.Request, e.WaitSeconds = adapter.Asking, approval(p.Request), p.Seconds
+	case "resolved":
+		if e.Type = adapter.Settled; strings.HasPrefix(p.Decision, "allow") {
+			e.Type = adapter.Called
+		}
+	}
+	return e, nil
+}
+
+// Terminal is unknown.
+func (Adapter) Terminal(string, process.ID, func(string) string) adapter.Terminal {
+	return adapter.Unknown
+}
+
+// approval is an exec approval, which OpenClaw's own apps and chats are asked too.
+type approval json.RawMessage
+
+func (approval) Kind() beckon.RequestKind { return beckon.Permission }
+func (approval) HidesPrompt() bool        { return false }
+
+func (a approval) Describe(place project.Place) protocol.Call {
+	fields := adapter.FieldsOf(json.RawMessage(a))
+	text := func(name string) string { return adapter.Take[string](fields, name) }
+	call := protocol.Call{Kind: beckon.Permission, Tool: "exec", Action: protocol.Run, Summary: text("command")}
+	switch dir, node := cmp.Or(text("cwd"), "."), text("nodeId"); {
+	case node != "":
+		call.Notes = append(call.Notes, "Runs on the node "+node+", in "+dir)
+	case place.Locate(dir).Shown != ".":
+		call.Notes = append(call.Notes, "Runs in "+place.Locate(dir).Shown)
+	}
+	if warning := text("warningText"); warning != "" {
+		call.Notes = append(call.Notes, "OpenClaw warns: "+warning)
+	}
+	// OpenClaw sends the names of the variables that a command sets but not their values, and masks what looks like a secret.
+	if len(adapter.Take[[]string](fields, "envKeys")) > 0 || call.Summary == "" || strings.Contains(call.Summary, "***") || strings.Contains(call.Summary, "…") {
+		call.Gaps = append(call.Gaps, protocol.GapNotShown)
+	}
+	fields.Skip(
+		"commandPreview", "commandArgv", "commandAnalysis", "commandSpans", "resolvedPath", "systemRunBinding", "systemRunPlan",
+		"host", "security", "ask", "scope", "allowedDecisions", "unavailableDecisions", "cronExecutionSource", "cronOperationBinding",
+		"agentId", "sessionKey", "sessionId", "runId", "toolCallId", "turnSourceChannel", "turnSourceTo", "turnSourceAccountId", "turnSourceThreadId",
+	)
+	if fields.Unknown() {
+		call.Gaps = append(call.Gaps, protocol.GapUnknownField)
+	}
+	return call
+}
+
+func (approval) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, string) {
+	if answer.Decision == beckon.Allow {
+		return adapter.Output{Stdout: []byte(`{"decision":"allow-once"}`)}, ""
+	}
+	return adapter.Output{Stdout: []byte(`{"decision":"deny"}`)}, ""
+}
