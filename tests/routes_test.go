@@ -54,6 +54,13 @@ var (
 		"export-audit":     {401, 403, 404, 403, 403, 403, 404},
 		"get-insights":     {401, 403, 404, 403, 403, 403, 404},
 
+		"set-defaults":   {401, 403, 404, 403, 403, 403, 404},
+		"list-profiles":  {401, 200, 404, 403, 403, 403, 404},
+		"save-profile":   {401, 403, 404, 403, 403, 403, 404},
+		"delete-profile": {401, 404, 404, 403, 403, 403, 404},
+		"try-command":    {401, 200, 404, 403, 403, 403, 404},
+		"read-rules":     {401, 401, 401, 200, 403, 403, 200},
+
 		"list-agents":          {401, 200, 404, 403, 200, 403, 404},
 		"get-agent":            {401, 200, 404, 403, 200, 403, 404},
 		"update-agent":         {401, 403, 404, 403, 403, 403, 404},
@@ -118,7 +125,7 @@ func fixture(owner *person, a *agent) things {
 			"{workspace}", owner.workspace, "{agent}", a.id, "{request}", a.ask(command("echo "+marker)),
 			"{message}", owner.say(a, marker).Want(201).String("id"), "members/{id}", "members/"+owner.id,
 			"projects/{id}", "projects/"+seen.String("project_id"), "computers/{id}", "computers/"+seen.String("computer_id"),
-			"keys/{id}", "keys/"+owner.keyNamed("a report key"), "{token}", "unknown", "{code}", "BBBB-BBBB",
+			"keys/{id}", "keys/"+owner.keyNamed("a report key"), "{profile}", "nightly", "{token}", "unknown", "{code}", "BBBB-BBBB",
 		),
 		map[string]any{
 			"create-workspace": obj{"name": "New"}, "begin-connection": obj{"os": "linux"}, "collect-connection": obj{"token": "unknown"},
@@ -126,6 +133,7 @@ func fixture(owner *person, a *agent) things {
 			"invite-member": obj{"email": "new@example.com"}, "invite-members": obj{"addresses": "newer@example.com"},
 			"change-member": obj{"role": "viewer"}, "create-key": obj{"name": "mine", "kind": "admin"}, "change-computer": obj{"answers": false},
 			"update-agent": obj{"name": "Taken"}, "send-message": obj{"text": "hello"}, "answer-request": obj{"decision": "allow"},
+			"set-defaults": obj{"mode": "ask"}, "save-profile": obj{"mode": "ask"}, "try-command": obj{"command": "ls"}, "read-rules": protocol.Rules{Project: other.Project},
 			"report": protocol.Report{Agent: other}, "claim": protocol.Claim{Agent: other}, "collect": protocol.Collect{Agent: other},
 			"ask": protocol.Ask{Agent: other, ID: beckon.NewID(), Call: command("ls")},
 		},

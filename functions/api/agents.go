@@ -29,7 +29,7 @@ func agentRoutes(r *httpapi.Router, agents agents.Service) {
 			return agents.Get(ctx, in.Caller(ctx), in.Agent)
 		})
 
-	httpapi.Handle(r, within(http.MethodPatch, "/agents/{agent}", "update-agent", "Rename or share an agent"),
+	httpapi.Handle(r, within(http.MethodPatch, "/agents/{agent}", "update-agent", "Rename or share an agent, or set its mode or allow list"),
 		func(ctx context.Context, in *struct {
 			OfAgent
 			Body protocol.AgentChange

@@ -12,6 +12,7 @@ import (
 	"github.com/beckon/beckon/shared/ratelimit"
 	"github.com/beckon/beckon/shared/service/agents"
 	"github.com/beckon/beckon/shared/service/chat"
+	"github.com/beckon/beckon/shared/service/modes"
 	"github.com/beckon/beckon/shared/service/requests"
 	"github.com/beckon/beckon/shared/service/settle"
 	"github.com/beckon/beckon/shared/wiring"
@@ -39,5 +40,6 @@ func routes(router *httpapi.Router, env deployment.Env, settler *settle.Settler)
 	agentRoutes(router, agents.Service{Settler: settler})
 	requestRoutes(router, requests.Service{Settler: settler})
 	chatRoutes(router, chat.Service{Settler: settler})
+	modeRoutes(router, modes.Service{Gates: settler.Gates})
 	socketRoutes(router, settler)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/beckon/beckon/shared/protocol"
 	"github.com/beckon/beckon/shared/service/agents"
 	"github.com/beckon/beckon/shared/service/chat"
+	"github.com/beckon/beckon/shared/service/modes"
 	"github.com/beckon/beckon/shared/service/requests"
 	"github.com/beckon/beckon/shared/service/settle"
 )
@@ -35,6 +36,11 @@ func agentRoutes(r *httpapi.Router, settler *settle.Settler, startTimer requests
 			Body    protocol.Collect
 		}) (protocol.Progress, error) {
 			return requests.Collect(ctx, httpapi.KeyCaller(ctx), in.Request, in.Body.Agent)
+		})
+
+	httpapi.Handle(r, post("read-rules", "/rules", "Read the mode and guardrails that a run would start with"),
+		func(ctx context.Context, in *struct{ Body protocol.Rules }) (protocol.Ruled, error) {
+			return modes.Service{Gates: settler.Gates}.Rules(ctx, httpapi.KeyCaller(ctx), in.Body)
 		})
 
 	httpapi.Handle(r, post("claim", "/messages/claim", "Claim an agent's waiting messages"),

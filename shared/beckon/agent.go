@@ -26,6 +26,9 @@ const (
 	CanAsk     Ability = "requests"
 	CanMessage Ability = "messages"
 	CanStop    Ability = "stop"
+	// CanMode is obeying modes and guardrails from the next call, and CanModeOnRestart only from the next start.
+	CanMode          Ability = "modes"
+	CanModeOnRestart Ability = "modes_on_restart"
 )
 
 // rememberedLives bounds how many finished lives an agent recognises late events from.
@@ -48,6 +51,19 @@ type Agent struct {
 	Collaborators []string `json:"collaborators,omitempty"`
 	// TeamEpoch rises when the agent comes to admit fewer teammates.
 	TeamEpoch int `json:"team_epoch,omitempty"`
+
+	// Mode and Allow answer in the names of those who set them. They last as long as the life.
+	Mode    Mode      `json:"mode,omitempty"`
+	ModeBy  Setter    `json:"mode_by,omitzero"`
+	Allow   AllowList `json:"allow,omitzero"`
+	AllowBy Setter    `json:"allow_by,omitzero"`
+	// OwnMode is what the agent's own settings come to, as it last reported.
+	OwnMode string `json:"own_mode,omitempty"`
+	// Unattended marks a run with nobody at its terminal, and Profile names what it was started with.
+	Unattended bool   `json:"unattended,omitempty"`
+	Profile    string `json:"profile,omitempty"`
+	// Automatic is the run of automatic answers that the chat counts in one entry.
+	Automatic Run `json:"automatic,omitzero"`
 
 	// Life names one run of the session; a resumed session has a new one. Event numbers count within a life.
 	Life      string   `json:"life"`
@@ -74,6 +90,16 @@ type Agent struct {
 	Asked []string `json:"asked,omitempty"`
 	// Queue numbers the entries that wait to be handed over, oldest first.
 	Queue []int64 `json:"queue,omitempty"`
+}
+
+// Run is automatic answers with nothing else between them in the chat.
+type Run struct {
+	Entry int64 `json:"entry"`
+	Count int   `json:"count"`
+	// Epoch is the workspace's, since an entry from before Agent chats went off is erased.
+	Epoch int `json:"epoch,omitempty"`
+	// Last is the newest one's request id, so that a retry isn't counted.
+	Last string `json:"last"`
 }
 
 // StateAt returns the agent's state, counting its silence.
@@ -111,6 +137,7 @@ func (a *Agent) Begin(life string, salt []byte, now time.Time) {
 	a.Life, a.Salt = life, salt
 	a.State, a.Reason, a.Since, a.SeenAt = Idle, "", now, now
 	a.StateSeq, a.EventSeq, a.Entries, a.WorkEntries = 0, 0, 0, 0
+	a.Automatic, a.Allow = Run{}, AllowList{}
 }
 
 // End ends the current life. Dropping the salt erases its content.

@@ -30,6 +30,11 @@ const (
 	NoteHelperFinished Note = "helper_finished"
 	// NoteInstruction says that something was typed in the terminal, and never what.
 	NoteInstruction Note = "instruction"
+	NoteGuardrail   Note = "guardrail"
+	// NoteAutomatic counts calls that a mode or an allow list answered.
+	NoteAutomatic Note = "automatic"
+	// NoteEmailRefused is a call refused for carrying the account's address while nobody was being asked.
+	NoteEmailRefused Note = "email_refused"
 	// NoteQuestionLeft says that a question couldn't be shown and was left to the terminal.
 	NoteQuestionLeft Note = "question_left"
 )
@@ -56,6 +61,7 @@ type Entry struct {
 	At        time.Time `json:"at"`
 	Began     Epochs    `json:"began"`
 	Note      Note      `json:"note,omitempty"`
+	Count     int       `json:"count,omitempty"`
 	RequestID string    `json:"request,omitempty"`
 	Sealed    []byte    `json:"sealed,omitempty"`
 	Message   *Message  `json:"message,omitempty"`

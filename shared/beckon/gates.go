@@ -12,6 +12,8 @@ type Channel string
 const (
 	ViaApp Channel = "app"
 	ViaKey Channel = "key"
+	// ViaRule is a mode or an allow list, answering for the member who set it.
+	ViaRule Channel = "rule"
 )
 
 // Actor is a member whose credential has been checked.

@@ -26,6 +26,7 @@ const (
 	MaxOpenRequests    = 100
 	MaxWaitingMessages = 50
 	MaxOpenAgents      = 5_000
+	MaxProfiles        = 50
 	MaxMembers         = 2_000
 )
 
@@ -36,6 +37,8 @@ const (
 	// MaxWait and MaxQuestionWait are the longest that a request stays open.
 	MaxWait         = 60 * time.Minute
 	MaxQuestionWait = 59 * time.Minute
+	// MaxUnattendedWait is how long a run with nobody at its terminal waits for a person.
+	MaxUnattendedWait = 10 * time.Minute
 	// Heartbeat is how often a quiet agent reports that it is still there.
 	Heartbeat = 10 * time.Minute
 	// OfflineAfter and EndedAfter are the silences that make an agent offline, then ended.

@@ -38,6 +38,9 @@ type Member struct {
 	SignedInAt time.Time `json:"signed_in_at,omitzero"`
 	// Away says that the member has marked themselves away from their terminals.
 	Away bool `json:"away,omitempty"`
+	// Mode is the one that the member's new agents start in, and ModeBy the member as they were on choosing it.
+	Mode   Mode   `json:"mode,omitempty"`
+	ModeBy Setter `json:"mode_by,omitzero"`
 
 	// Link is set while an invitation is open.
 	Link *Link `json:"link,omitempty"`

@@ -10,6 +10,7 @@ const (
 	Permission RequestKind = "permission"
 	Question   RequestKind = "question"
 	Plan       RequestKind = "plan"
+	Guardrail  RequestKind = "guardrail"
 )
 
 // LongestWait is how long a request of this kind may stay open.

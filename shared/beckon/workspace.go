@@ -32,6 +32,10 @@ type Workspace struct {
 	ApproversEpoch int `json:"approvers_epoch,omitempty"`
 	// MaxDetail caps what computers send. Empty is no cap.
 	MaxDetail Detail `json:"max_detail,omitempty"`
+	// MaxMode is the loosest mode allowed. Empty is no cap.
+	MaxMode Mode `json:"max_mode,omitempty"`
+	// Guardrails hold in every project, beside its own.
+	Guardrails Guardrails `json:"guardrails,omitzero"`
 }
 
 // ErrLastOwner keeps a workspace from having nobody to run it.
@@ -99,6 +103,10 @@ type Project struct {
 	// Epoch rises when the project comes to admit fewer people.
 	Epoch       int  `json:"epoch,omitempty"`
 	WorkDetails bool `json:"work_details,omitempty"`
+
+	Allow      AllowList  `json:"allow,omitzero"`
+	AllowBy    Setter     `json:"allow_by,omitzero"`
+	Guardrails Guardrails `json:"guardrails,omitzero"`
 }
 
 // NamedApprovers returns the members that the project is limited to, or nil if it isn't.

@@ -52,7 +52,7 @@ func (r *Router) AllowUnknownFields() {
 }
 
 // wholeOrNothing are the schemas of a call: a field that was skipped would be part of it that no card shows.
-var wholeOrNothing = []string{"Call", "Change", "Offer", "Question", "Option"}
+var wholeOrNothing = []string{"Call", "Judgement", "Change", "Offer", "Question", "Option"}
 
 func build(steps []func(huma.API)) huma.API {
 	config := huma.DefaultConfig("Beckon", "1")

@@ -9,12 +9,13 @@ import (
 
 // Answer is what a person says to a request.
 type Answer struct {
-	ID       string          `json:"id,omitempty" pattern:"^[A-Za-z0-9_-]{8,64}$" doc:"Any id of your own. Sending the same answer again under it is harmless."`
-	Decision beckon.Decision `json:"decision" enum:"allow,deny,answer"`
-	Scope    beckon.Scope    `json:"scope,omitempty" enum:"once,session,project" doc:"Once if left out. With no offer named, takes the first rule offered for the scope."`
-	Offer    string          `json:"offer,omitempty" maxLength:"32" doc:"The id of one of the call's offers."`
-	Feedback string          `json:"feedback,omitempty" maxLength:"2000" doc:"With deny: what the agent gets as the tool's result."`
-	Answers  []Picks         `json:"answers,omitempty" maxItems:"4" doc:"With answer: one for each question."`
+	ID         string          `json:"id,omitempty" pattern:"^[A-Za-z0-9_-]{8,64}$" doc:"Any id of your own. Sending the same answer again under it is harmless."`
+	Decision   beckon.Decision `json:"decision" enum:"allow,deny,answer"`
+	Scope      beckon.Scope    `json:"scope,omitempty" enum:"once,session,project" doc:"Once if left out. With no offer named, takes the first rule offered for the scope."`
+	Offer      string          `json:"offer,omitempty" maxLength:"32" doc:"The id of one of the call's offers."`
+	Everything bool            `json:"everything,omitempty" doc:"With allow: also put the agent in Bypass all."`
+	Feedback   string          `json:"feedback,omitempty" maxLength:"2000" doc:"With deny: what the agent gets as the tool's result."`
+	Answers    []Picks         `json:"answers,omitempty" maxItems:"4" doc:"With answer: one for each question."`
 }
 
 // Picks answers one question.
@@ -39,6 +40,8 @@ func (a Answer) For(call Call) (Answer, error) {
 		return a, beckon.BadField("answers", "goes only with the decision answer")
 	case a.Decision != beckon.Allow && a.Lasts():
 		return a, beckon.BadField("scope", "goes only with the decision allow")
+	case a.Everything && (a.Decision != beckon.Allow || call.Kind != beckon.Permission):
+		return a, beckon.BadField("everything", "goes only with allowing a permission")
 	case a.Decision == beckon.Deny:
 		return a, nil
 	case (call.Kind == beckon.Question) != (a.Decision == beckon.Reply):

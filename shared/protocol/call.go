@@ -12,10 +12,13 @@ import (
 // Call is what an agent has stopped for, in words that fit every agent.
 // An adapter fills in all that it knows, and Fit reduces that to what may be sent.
 type Call struct {
-	Kind   beckon.RequestKind `json:"kind" enum:"permission,question,plan"`
+	Kind   beckon.RequestKind `json:"kind" enum:"permission,question,plan,guardrail"`
 	Detail beckon.Detail      `json:"detail,omitempty" enum:"summary,full" doc:"How much of the call this is. Summary if left out."`
 	// Subagent names the helper that asks, if it isn't the agent itself.
 	Subagent string `json:"subagent,omitempty"`
+
+	// Guardrail says which one paused the call, which is otherwise described as a permission is.
+	Guardrail string `json:"guardrail,omitempty"`
 
 	Tool    string `json:"tool,omitempty"`
 	Action  Action `json:"action,omitempty" enum:"run,read,edit,fetch,search,mcp,subagent,other"`

@@ -31,7 +31,10 @@ func (c Call) Fit(detail beckon.Detail) Call {
 	default:
 		f.permission(c, &out)
 	}
-	if len(f.gaps) == 0 {
+	if c.Kind == beckon.Guardrail {
+		// No lasting answer is offered: it must stop every time.
+		out.Guardrail = Line(c.Guardrail, beckon.MaxSummaryChars)
+	} else if len(f.gaps) == 0 {
 		out.Offers = showableOffers(c.Offers)
 	}
 	out.Gaps = f.gaps

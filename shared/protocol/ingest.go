@@ -17,7 +17,14 @@ type Identity struct {
 	Branch    string           `json:"branch,omitempty" maxLength:"1000"`
 	Computer  *ComputerRef     `json:"computer,omitempty" doc:"Left out by an API agent."`
 	Remote    beckon.Remote    `json:"remote,omitempty" enum:"off,own,team" doc:"Who may answer, as the computer's setting is now. Own if left out."`
-	Abilities []beckon.Ability `json:"abilities,omitempty" maxItems:"20" maxLength:"32" doc:"Any of requests, messages and stop."`
+	Abilities []beckon.Ability `json:"abilities,omitempty" maxItems:"20" maxLength:"32" doc:"Any of requests, messages, stop, modes and modes_on_restart."`
+
+	// OwnMode lets the app say so when the agent's own settings are looser than its mode in Beckon.
+	OwnMode string `json:"own_mode,omitempty" enum:"ask,plan,edits,auto,bypass,deny" doc:"What the agent's own settings come to."`
+	// Unattended and Profile count when a life begins.
+	Unattended bool   `json:"unattended,omitempty" doc:"Nobody is at a terminal: its requests wait 10 minutes at most."`
+	Profile    string `json:"profile,omitempty" maxLength:"40"`
+	Rules      string `json:"rules,omitempty" maxLength:"32" doc:"The version of the guardrails that the computer has."`
 }
 
 // ProjectRef names a code base.
@@ -71,13 +78,13 @@ type Event struct {
 	Type EventType `json:"type" maxLength:"32" doc:"One of state, end, outcome, reply, note, todos, work and receipt."`
 
 	State  beckon.AgentState  `json:"state,omitempty" enum:"working,needs_you,idle,error"`
-	Reason beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan"`
+	Reason beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail"`
 
 	Request string              `json:"request,omitempty" pattern:"^[A-Za-z0-9_-]{8,64}$"`
 	Outcome beckon.RequestState `json:"outcome,omitempty" enum:"delivered,moved_on,closed"`
 	Why     beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,hook_refused,computer_off"`
 
-	Note  beckon.Note `json:"note,omitempty" enum:"turn_finished,error,helper_started,helper_finished,instruction,question_left"`
+	Note  beckon.Note `json:"note,omitempty" enum:"turn_finished,error,helper_started,helper_finished,instruction,question_left,guardrail"`
 	Text  string      `json:"text,omitempty"`
 	Todos []Todo      `json:"todos,omitempty" maxItems:"100"`
 
@@ -104,16 +111,21 @@ type Standing struct {
 	Chats       bool          `json:"chats,omitempty"`
 	MaxDetail   beckon.Detail `json:"max_detail,omitempty" enum:"summary,full"`
 	WorkDetails bool          `json:"work_details,omitempty"`
+	Mode        beckon.Mode   `json:"mode,omitempty" enum:"agent,ask,plan,edits,bypass"`
+	// Rules is the version of the guardrails, which are sent only to an agent that doesn't have that version.
+	Rules      string             `json:"rules,omitempty"`
+	Guardrails *beckon.Guardrails `json:"guardrails,omitempty"`
 	// Queued counts the messages and Stops that wait to be claimed or confirmed.
 	Queued int `json:"queued,omitempty"`
 }
 
 // Ask raises a request, and marks the agent as needing someone. Sending it again is harmless.
 type Ask struct {
-	Agent Identity `json:"agent"`
-	ID    string   `json:"id" pattern:"^[A-Za-z0-9_-]{8,64}$" doc:"A random id of the caller's making."`
-	Seq   int64    `json:"seq,omitempty" minimum:"0" doc:"The number of the needs_you event that goes with it."`
-	Call  Call     `json:"call"`
+	Agent     Identity   `json:"agent"`
+	ID        string     `json:"id" pattern:"^[A-Za-z0-9_-]{8,64}$" doc:"A random id of the caller's making."`
+	Seq       int64      `json:"seq,omitempty" minimum:"0" doc:"The number of the needs_you event that goes with it."`
+	Call      Call       `json:"call"`
+	Judgement *Judgement `json:"judgement,omitempty"`
 
 	WaitSeconds int `json:"wait_seconds,omitempty" minimum:"0" maximum:"86400" doc:"The longest that the caller can wait. The server allows 60 minutes at most."`
 	// HidesPrompt says that the terminal shows no prompt while the hook waits. The request then opens only if
@@ -138,6 +150,8 @@ type Progress struct {
 	// Answer and By are set in the state answered, when every gate has stayed open since.
 	Answer *Answer `json:"answer,omitempty"`
 	By     *Sender `json:"by,omitempty"`
+	// Automatic says that a mode or an allow list answered. There is then no request, and no outcome to report.
+	Automatic bool `json:"automatic,omitempty"`
 	// RunnerElsewhere says that the runner is marked Away or is using the app.
 	RunnerElsewhere bool `json:"runner_elsewhere,omitempty"`
 	// Again says that someone pressed Ask again on the expired request.

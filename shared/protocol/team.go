@@ -45,6 +45,10 @@ type Workspace struct {
 	MemberID string      `json:"member_id"`
 	Role     beckon.Role `json:"role" enum:"owner,approver,developer,viewer"`
 	Away     bool        `json:"away"`
+
+	MaxMode     beckon.Mode       `json:"max_mode" enum:"ask,edits,bypass" doc:"The loosest mode allowed."`
+	Guardrails  beckon.Guardrails `json:"guardrails" doc:"They hold in every project, beside its own."`
+	DefaultMode beckon.Mode       `json:"default_mode" enum:"agent,ask,plan,edits,bypass" doc:"The mode that this person's new agents start in."`
 }
 
 // Admission lets people in without an invitation. It has a domain or a group.
@@ -67,6 +71,9 @@ type WorkspaceChange struct {
 	DefaultApprovers Approvers      `json:"default_approvers,omitzero" required:"false" doc:"Member ids, or null for all."`
 	MaxDetail        *beckon.Detail `json:"max_detail,omitempty" enum:"summary,full"`
 	Admission        *[]Admission   `json:"admission,omitempty" maxItems:"50" doc:"Replaces all the rules."`
+
+	MaxMode    *beckon.Mode       `json:"max_mode,omitempty" enum:"ask,edits,bypass"`
+	Guardrails *beckon.Guardrails `json:"guardrails,omitempty" doc:"Replaces them all."`
 }
 
 // Project is a code base.
@@ -77,6 +84,11 @@ type Project struct {
 	Approvers    []string  `json:"approvers" doc:"The member ids that it is limited to, beside owners. Null admits all."`
 	OwnApprovers bool      `json:"own_approvers" doc:"False while it follows the workspace's default approvers."`
 	WorkDetails  bool      `json:"work_details"`
+
+	Allow      beckon.AllowList  `json:"allow"`
+	AllowBy    string            `json:"allow_by,omitempty" doc:"Who last saved the list. It answers only where they could."`
+	AllowVoid  bool              `json:"allow_void,omitempty" doc:"They have since been removed or demoted, so it answers nothing until saved again."`
+	Guardrails beckon.Guardrails `json:"guardrails" doc:"Its own, without the workspace's."`
 }
 
 // ProjectChange is what owners may change. What is left out stays as it is.
@@ -85,4 +97,7 @@ type ProjectChange struct {
 	Approvers     Approvers `json:"approvers,omitzero" required:"false" doc:"Member ids, or null for all. The project then stops following the default."`
 	FollowDefault bool      `json:"follow_default,omitempty" doc:"Go back to the workspace's default approvers."`
 	WorkDetails   *bool     `json:"work_details,omitempty"`
+
+	Allow      *beckon.AllowList  `json:"allow,omitempty" doc:"Replaces the list."`
+	Guardrails *beckon.Guardrails `json:"guardrails,omitempty" doc:"Replaces them all."`
 }

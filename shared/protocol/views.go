@@ -36,7 +36,7 @@ type Agent struct {
 
 	// The rest is for the runner and for those who may read the chat.
 	Life          string             `json:"life,omitempty" doc:"Changes when the session is resumed, and its chat starts afresh."`
-	Reason        beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan"`
+	Reason        beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail"`
 	Since         time.Time          `json:"since,omitzero" doc:"When it came to be in this state."`
 	Branch        string             `json:"branch,omitempty"`
 	ComputerID    string             `json:"computer_id,omitempty"`
@@ -46,12 +46,21 @@ type Agent struct {
 	RepliedAt     time.Time          `json:"replied_at,omitzero" doc:"When its newest reply came."`
 	Collaborators []string           `json:"collaborators,omitempty"`
 	WorkDetails   bool               `json:"work_details,omitempty"`
+
+	Mode       beckon.Mode       `json:"mode,omitempty" enum:"agent,ask,plan,edits,bypass"`
+	OwnMode    string            `json:"own_mode,omitempty" enum:"ask,plan,edits,auto,bypass,deny" doc:"What the agent's own settings come to."`
+	Allow      *beckon.AllowList `json:"allow,omitempty"`
+	Void       bool              `json:"void,omitempty" doc:"Its mode or list was set before its runner was demoted, and answers nothing until set again."`
+	Unattended bool              `json:"unattended,omitempty"`
+	Profile    string            `json:"profile,omitempty"`
 }
 
 // AgentChange is what a person may change about an agent.
 type AgentChange struct {
-	Name          *string   `json:"name,omitempty" minLength:"1" maxLength:"40"`
-	Collaborators *[]string `json:"collaborators,omitempty" maxItems:"50" doc:"Member ids. The runner's alone to set, on a team computer."`
+	Mode          *beckon.Mode      `json:"mode,omitempty" enum:"agent,ask,plan,edits,bypass" doc:"Anyone who may answer tightens it; only the runner loosens it."`
+	Allow         *beckon.AllowList `json:"allow,omitempty" doc:"Anyone who may answer takes rules away; only the runner adds them."`
+	Name          *string           `json:"name,omitempty" minLength:"1" maxLength:"40"`
+	Collaborators *[]string         `json:"collaborators,omitempty" maxItems:"50" doc:"Member ids. The runner's alone to set, on a team computer."`
 }
 
 // Request is a request as someone who may read it sees it.
@@ -64,7 +73,7 @@ type Request struct {
 	Project   string `json:"project"`
 	Branch    string `json:"branch,omitempty"`
 
-	Kind      beckon.RequestKind  `json:"kind" enum:"permission,question,plan"`
+	Kind      beckon.RequestKind  `json:"kind" enum:"permission,question,plan,guardrail"`
 	State     beckon.RequestState `json:"state" enum:"open,answered,delivered,moved_on,expired,closed"`
 	Why       beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,chats_off,computer_off,not_entitled,hook_refused"`
 	Complete  bool                `json:"complete"`
@@ -110,7 +119,8 @@ type Entry struct {
 	Kind    beckon.EntryKind `json:"kind" enum:"reply,request,message,stop,note"`
 	At      time.Time        `json:"at"`
 	Text    string           `json:"text,omitempty"`
-	Note    beckon.Note      `json:"note,omitempty" enum:"turn_finished,error,helper_started,helper_finished,instruction,question_left"`
+	Note    beckon.Note      `json:"note,omitempty" enum:"turn_finished,error,helper_started,helper_finished,instruction,question_left,guardrail,automatic,email_refused"`
+	Count   int              `json:"count,omitempty" doc:"With the note automatic: how many calls."`
 
 	RequestID string   `json:"request_id,omitempty"`
 	Request   *Request `json:"request,omitempty" doc:"Filled in over HTTP. On the socket it comes in a frame of its own."`

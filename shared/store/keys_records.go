@@ -51,3 +51,12 @@ func Session(personID, id string) Key[beckon.Session] {
 func Audit(ws string, e *beckon.AuditEntry) Key[beckon.AuditEntry] {
 	return recordsKey[beckon.AuditEntry](join("audit", ws), join(sortable(e.At), e.ID))
 }
+
+// Profile is under its member, and found by the name that `beckon run` gives.
+func Profile(ws, memberID, name string) Key[beckon.Profile] {
+	return recordsKey[beckon.Profile](join("profiles", ws, memberID), name)
+}
+
+func Profiles(ws, memberID string) Range[beckon.Profile] {
+	return prefixed[beckon.Profile](records, join("profiles", ws, memberID), "")
+}

@@ -12,8 +12,11 @@ var PeopleAndAdminKeys = Needs{Browser: true, Keys: []beckon.KeyKind{beckon.Admi
 
 // As returns a visit by a member who proved who they are some other way, such as by signing in just now.
 func (g *Gates) As(s *Scene, m *beckon.Member) *Visit {
-	return &Visit{s, beckon.Actor{Member: m, Via: beckon.ViaApp, Since: m.SignedInAt}, g.AuditFor}
+	return g.AsActor(s, beckon.Actor{Member: m, Via: beckon.ViaApp, Since: m.SignedInAt})
 }
+
+// AsActor returns a visit by an actor who isn't the caller, such as the setter of a rule that answers.
+func (g *Gates) AsActor(s *Scene, a beckon.Actor) *Visit { return &Visit{s, a, g.AuditFor} }
 
 // Change enters, lets change stage its writes, and commits them. If another change wins a race, it starts afresh.
 func Change[T any](ctx context.Context, g *Gates, c Caller, n Needs, change func(*Visit) (T, error)) (T, error) {

@@ -39,6 +39,11 @@ func (s *Scene) AgentView(a beckon.Actor, t beckon.Target) protocol.Agent {
 	}
 	view.Life, view.Branch, view.Remote, view.Abilities = agent.Life, agent.Branch, t.Remote(), agent.Abilities
 	view.RepliedAt, view.Collaborators, view.WorkDetails = agent.RepliedAt, agent.Collaborators, t.Project.WorkDetails
+	view.Mode, view.OwnMode, view.Unattended, view.Profile = t.Mode(), agent.OwnMode, agent.Unattended, agent.Profile
+	view.Void = (view.Mode.Loosens(beckon.ModeAgent) && !agent.ModeBy.Stands(t.Runner)) || (!agent.Allow.IsEmpty() && !agent.AllowBy.Stands(t.Runner))
+	if !agent.Allow.IsEmpty() {
+		view.Allow = new(agent.Allow.Shown())
+	}
 	view.Reason, view.Since = agent.Reason, agent.Since
 	if view.State != agent.State {
 		view.Reason, view.Since = "", agent.SeenAt
@@ -120,7 +125,7 @@ func (s *Scene) EntryView(ctx context.Context, a beckon.Actor, t beckon.Target, 
 	}
 	view := &protocol.Entry{
 		ID: EntryID(t.Agent, e.N), Version: e.Version, AgentID: t.Agent.ID, Life: t.Agent.Life,
-		N: e.N, Kind: e.Kind, At: e.At, Note: e.Note, RequestID: e.RequestID,
+		N: e.N, Kind: e.Kind, At: e.At, Note: e.Note, Count: e.Count, RequestID: e.RequestID,
 	}
 	if m := e.Message; m != nil {
 		view.State, view.ByID, view.By = e.MessageStateAt(t, s.Now), m.Grant.MemberID, m.Grant.Name

@@ -47,7 +47,7 @@ func (s Service) Get(ctx context.Context, caller access.Caller, id string) (prot
 	return v.AgentView(v.Actor, t), nil
 }
 
-// Update renames an agent, or changes whom it is shared with.
+// Update renames an agent, or changes its mode, its allow list or whom it is shared with.
 func (s Service) Update(ctx context.Context, caller access.Caller, id string, change protocol.AgentChange) (protocol.Agent, error) {
 	return store.Retry(ctx, func() (view protocol.Agent, err error) {
 		v, t, err := s.EnterAgent(ctx, caller, id, access.People)
@@ -63,6 +63,16 @@ func (s Service) Update(ctx context.Context, caller access.Caller, id string, ch
 		c := s.Change(v.Scene, t)
 		if change.Name != nil {
 			if err := rename(ctx, v, c, *change.Name); err != nil {
+				return view, err
+			}
+		}
+		if change.Mode != nil {
+			if err := c.SetMode(v, *change.Mode); err != nil {
+				return view, err
+			}
+		}
+		if change.Allow != nil {
+			if err := setAllowList(v, c, *change.Allow); err != nil {
 				return view, err
 			}
 		}

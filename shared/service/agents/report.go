@@ -37,7 +37,7 @@ func (s Service) Report(ctx context.Context, caller access.Caller, report protoc
 			}
 		}
 		err = c.Apply(ctx)
-		return c.Standing(report.Agent.Life), err
+		return c.Standing(report.Agent), err
 	})
 }
 

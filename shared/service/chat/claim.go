@@ -24,7 +24,7 @@ func (s Service) Claim(ctx context.Context, caller access.Caller, claim protocol
 			}
 		}
 		err = c.Apply(ctx)
-		return protocol.Claimed{Standing: c.Standing(claim.Agent.Life), Items: items}, err
+		return protocol.Claimed{Standing: c.Standing(claim.Agent), Items: items}, err
 	})
 }
 

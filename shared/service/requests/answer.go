@@ -75,6 +75,11 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 	if answer, err = answer.For(*call); err != nil {
 		return err
 	}
+	if answer.Everything {
+		if err := cmp.Or(v.Actor.MayLoosen(t), allowEverything(v, c)); err != nil {
+			return err
+		}
+	}
 	r.State = beckon.Answered
 	r.Answer = &beckon.Answer{ID: answer.ID, Decision: answer.Decision, Scope: answer.Scope, At: v.Now, Grant: v.Actor.Grant(t)}
 	if r.Answer.Words, err = c.Seal(ctx, access.WordsLabel(v.ID, r), answer); err != nil {

@@ -2,6 +2,7 @@
 package requests
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -39,6 +40,9 @@ func (s Service) Ask(ctx context.Context, caller access.Caller, ask protocol.Ask
 		case !c.Lives(ask.Agent.Life):
 			return progress, beckon.ErrAgentEnded
 		default:
+			if automatic, err := s.answerByRule(ctx, c, ask); automatic != nil || err != nil {
+				return *cmp.Or(automatic, &progress), err
+			}
 			// Refused or not, the agent is waiting for someone, and that much is shown.
 			c.Move(ask.Seq, beckon.NeedsYou, ask.Call.Kind)
 			if refusal = raise(ctx, c, ask); refusal != nil && beckon.AsError(refusal) == nil {
@@ -62,7 +66,7 @@ func (s Service) Ask(ctx context.Context, caller access.Caller, ask protocol.Ask
 		if refusal != nil {
 			return progress, refusal
 		}
-		return s.progress(ctx, s.Change(c.Scene, c.Target), r, ask.Agent.Life)
+		return s.progress(ctx, s.Change(c.Scene, c.Target), r, ask.Agent)
 	})
 }
 
@@ -80,6 +84,9 @@ func raise(ctx context.Context, c *settle.Change, ask protocol.Ask) error {
 		return err
 	}
 	wait := call.Kind.LongestWait()
+	if agent.Unattended {
+		wait = beckon.MaxUnattendedWait
+	}
 	if ask.WaitSeconds > 0 {
 		wait = min(wait, time.Duration(ask.WaitSeconds)*time.Second)
 	}
@@ -93,7 +100,7 @@ func raise(ctx context.Context, c *settle.Change, ask protocol.Ask) error {
 	if r.Kept, err = c.Seal(ctx, access.KeptLabel(c.ID, r), call.Kept(nil)); err != nil {
 		return err
 	}
-	if ask.HidesPrompt && !ask.TerminalIdle && !runnerElsewhere(c) {
+	if ask.HidesPrompt && !ask.TerminalIdle && !agent.Unattended && !runnerElsewhere(c) {
 		r.Finish(beckon.MovedOn, beckon.WhyHandedOver)
 	} else {
 		key, content := store.Content(c.ID, r), &beckon.Content{RequestID: r.ID, Deadline: r.Deadline}

@@ -24,12 +24,12 @@ func (s Service) Collect(ctx context.Context, caller access.Caller, id string, w
 		if r == nil || agent == nil || r.AgentID != agent.ID {
 			return progress, beckon.Unknown("request")
 		}
-		return s.progress(ctx, s.Change(v.Scene, v.Target(agent)), r, who.Life)
+		return s.progress(ctx, s.Change(v.Scene, v.Target(agent)), r, who)
 	})
 }
 
-func (s Service) progress(ctx context.Context, c *settle.Change, r *beckon.Request, life string) (protocol.Progress, error) {
-	p := protocol.Progress{Standing: c.Standing(life), Deadline: r.Deadline, Again: r.Again, RunnerElsewhere: runnerElsewhere(c)}
+func (s Service) progress(ctx context.Context, c *settle.Change, r *beckon.Request, who protocol.Identity) (protocol.Progress, error) {
+	p := protocol.Progress{Standing: c.Standing(who), Deadline: r.Deadline, Again: r.Again, RunnerElsewhere: runnerElsewhere(c)}
 	if c.Target.Request = r; !c.CatchUp(r) && r.State == beckon.Answered {
 		answer, err := entitledAnswer(ctx, c, r)
 		if err != nil {

@@ -47,6 +47,9 @@ func (s *Settler) Arrive(ctx context.Context, caller access.Caller, who protocol
 		if err := c.begin(ctx, who.Life); err != nil {
 			return nil, err
 		}
+		if err := c.startRules(ctx, v.Actor.Member, who); err != nil {
+			return nil, err
+		}
 	}
 	if key := store.Project(v.ID, ids.Project); agent.ProjectID == ids.Project && key.In(v.Unit) == nil {
 		name := cmp.Or(protocol.Line(who.Project.Name, beckon.MaxLabelChars), "Unnamed")
@@ -95,6 +98,10 @@ func (c *Change) see(who protocol.Identity, remote beckon.Remote) {
 	if agent.StateAt(c.Now) != agent.State || agent.Branch != branch || agent.Remote != remote || !slices.Equal(agent.Abilities, who.Abilities) {
 		agent.Branch, agent.Abilities = branch, who.Abilities
 		agent.SetRemote(remote)
+		c.Show()
+	}
+	if who.OwnMode != "" && who.OwnMode != agent.OwnMode {
+		agent.OwnMode = who.OwnMode
 		c.Show()
 	}
 	if c.Now.Sub(agent.SeenAt) >= agentSeenStep {

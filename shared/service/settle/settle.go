@@ -99,13 +99,15 @@ func (c *Change) Apply(ctx context.Context) error {
 	return nil
 }
 
-// Standing returns what the agent, speaking for this life, is told.
-func (c *Change) Standing(life string) protocol.Standing {
+// Standing returns what the agent is told.
+func (c *Change) Standing(who protocol.Identity) protocol.Standing {
 	agent, w := c.Target.Agent, c.Target.Workspace
-	return protocol.Standing{
-		AgentID: agent.ID, Name: agent.Name, Now: c.Now, SocketURL: c.settler.SocketURL, Ended: !c.Lives(life),
+	standing := protocol.Standing{
+		AgentID: agent.ID, Name: agent.Name, Now: c.Now, SocketURL: c.settler.SocketURL, Ended: !c.Lives(who.Life),
 		Chats: w.AgentChats, MaxDetail: w.MaxDetail, WorkDetails: c.Target.Project.WorkDetails, Queued: len(agent.Queue),
 	}
+	c.tellRules(&standing, who.Rules)
+	return standing
 }
 
 // Lives reports whether this is the agent's life, and isn't over.

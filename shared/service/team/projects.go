@@ -19,37 +19,49 @@ func (s Service) Projects(ctx context.Context, c access.Caller, paging store.Pag
 		return list, err
 	}
 	page, err := store.Projects(v.ID).Page(ctx, v.Unit, paging)
+	if err = cmp.Or(err, access.LoadMembers(ctx, v.Scene, page.Items, func(p *beckon.Project) string { return p.AllowBy.MemberID })); err != nil {
+		return list, err
+	}
 	views := make([]protocol.Project, len(page.Items))
 	for i, p := range page.Items {
-		views[i] = projectView(v.Workspace(), p)
+		views[i] = projectView(v, p)
 	}
 	slices.SortStableFunc(views, func(a, b protocol.Project) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
-	return access.List(views, page.Next), err
+	return access.List(views, page.Next), nil
 }
 
 // Project returns one project.
 func (s Service) Project(ctx context.Context, c access.Caller, id string) (protocol.Project, error) {
 	key := store.Project(c.WorkspaceID, id)
-	v, err := s.Enter(ctx, c, access.PeopleAndScripts.Reading(key))
+	v, err := s.Enter(ctx, c, withProject(access.PeopleAndScripts, key))
 	if err != nil {
 		return protocol.Project{}, err
 	}
 	if key.In(v.Unit) == nil {
 		return protocol.Project{}, beckon.Unknown("project")
 	}
-	return projectView(v.Workspace(), key.In(v.Unit)), nil
+	return projectView(v, key.In(v.Unit)), nil
 }
 
-func projectView(w *beckon.Workspace, p *beckon.Project) protocol.Project {
+func withProject(n access.Needs, key store.Key[beckon.Project]) access.Needs {
+	return n.Reading(key).ThenReading(func(s *access.Scene) []store.Addr {
+		return []store.Addr{store.Member(s.ID, cmp.Or(key.In(s.Unit), &beckon.Project{}).AllowBy.MemberID)}
+	})
+}
+
+// projectView needs the setter of the allow list loaded.
+func projectView(v *access.Visit, p *beckon.Project) protocol.Project {
 	return protocol.Project{
-		ID: p.ID, Name: p.Name, CreatedAt: p.CreatedAt, Approvers: p.NamedApprovers(w), OwnApprovers: p.OwnApprovers, WorkDetails: p.WorkDetails,
+		ID: p.ID, Name: p.Name, CreatedAt: p.CreatedAt, Approvers: p.NamedApprovers(v.Workspace()), OwnApprovers: p.OwnApprovers, WorkDetails: p.WorkDetails,
+		Allow: p.Allow.Shown(), AllowBy: p.AllowBy.Name, Guardrails: p.Guardrails.Shown(),
+		AllowVoid: !p.Allow.IsEmpty() && !p.AllowBy.Stands(store.Member(v.ID, p.AllowBy.MemberID).In(v.Unit)),
 	}
 }
 
 // ChangeProject applies all of an owner's changes, or none.
 func (s Service) ChangeProject(ctx context.Context, c access.Caller, id string, in protocol.ProjectChange) (protocol.Project, error) {
 	key := store.Project(c.WorkspaceID, id)
-	view, err := access.Change(ctx, s.Gates, c, access.People.Reading(key), func(v *access.Visit) (view protocol.Project, err error) {
+	view, err := access.Change(ctx, s.Gates, c, withProject(access.People, key), func(v *access.Visit) (view protocol.Project, err error) {
 		p := key.In(v.Unit)
 		if p == nil {
 			return view, beckon.Unknown("project")
@@ -59,7 +71,7 @@ func (s Service) ChangeProject(ctx context.Context, c access.Caller, id string, 
 		}
 		key.Put(v.Unit, p)
 		err = changeProject(ctx, v, p, in)
-		return projectView(v.Workspace(), p), err
+		return projectView(v, p), err
 	})
 	if err == nil {
 		s.Settings(ctx, c.WorkspaceID)
@@ -83,6 +95,12 @@ func changeProject(ctx context.Context, v *access.Visit, p *beckon.Project, in p
 	if in.WorkDetails != nil && *in.WorkDetails != p.WorkDetails {
 		p.WorkDetails = *in.WorkDetails
 		audit("project.work_details", beckon.OnOff(p.WorkDetails))
+	}
+	if err := cmp.Or(
+		setAllowList(v, p, in.Allow, func(detail string) { audit("project.allow", detail) }),
+		setGuardrails(v, &p.Guardrails, in.Guardrails, func(detail string) { audit("project.guardrails", detail) }),
+	); err != nil {
+		return err
 	}
 	switch {
 	case in.FollowDefault && in.Approvers.Set:

@@ -59,6 +59,7 @@ func workspaceView(u *store.Unit, id string, m *beckon.Member) protocol.Workspac
 		ID: w.ID, Name: w.Name, CreatedAt: w.CreatedAt, AgentChats: w.AgentChats, Lockdown: w.Lockdown, KeeperID: w.KeeperID,
 		DefaultApprovers: w.DefaultApprovers, MaxDetail: beckon.DetailFull.Capped(w.MaxDetail),
 		MemberID: m.ID, Role: m.Role, Away: m.Away,
+		MaxMode: cmp.Or(w.MaxMode, beckon.ModeBypass), Guardrails: w.Guardrails.Shown(), DefaultMode: m.Mode.Capped(w.MaxMode),
 	}
 	if admission := store.Admission(id).In(u); admission != nil && m.Role == beckon.Owner {
 		for _, rule := range admission.Rules {
@@ -77,7 +78,8 @@ func (s Service) ChangeWorkspace(ctx context.Context, c access.Caller, in protoc
 		}
 		err := cmp.Or(
 			rename(v, in.Name), setChats(v, in.AgentChats), setLockdown(v, in.Lockdown), capDetail(v, in.MaxDetail),
-			setDefaultApprovers(ctx, v, in.DefaultApprovers), s.setAdmission(v, in.Admission),
+			setDefaultApprovers(ctx, v, in.DefaultApprovers), s.setAdmission(v, in.Admission), capMode(v, in.MaxMode),
+			setGuardrails(v, &v.Workspace().Guardrails, in.Guardrails, func(detail string) { v.Audit("workspace.guardrails").Detail = detail }),
 		)
 		store.Workspace(v.ID).Put(v.Unit, v.Workspace())
 		return workspaceView(v.Unit, v.ID, v.Actor.Member), err

@@ -192,6 +192,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/ingest/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read the mode and guardrails that a run would start with */
+        post: operations["read-rules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/invitations/{token}": {
         parameters: {
             query?: never;
@@ -292,7 +309,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Rename or share an agent */
+        /** Rename or share an agent, or set its mode or allow list */
         patch: operations["update-agent"];
         trace?: never;
     };
@@ -483,6 +500,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workspaces/{workspace}/defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Choose the mode that your new agents start in */
+        put: operations["set-defaults"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/workspaces/{workspace}/insights": {
         parameters: {
             query?: never;
@@ -622,6 +656,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workspaces/{workspace}/profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your profiles for unattended runs */
+        get: operations["list-profiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workspaces/{workspace}/profiles/{profile}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Make or replace one of your profiles */
+        put: operations["save-profile"];
+        post?: never;
+        /** Delete one of your profiles */
+        delete: operations["delete-profile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/workspaces/{workspace}/projects": {
         parameters: {
             query?: never;
@@ -742,6 +811,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workspaces/{workspace}/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** See what some rules would make of a command */
+        post: operations["try-command"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -759,6 +845,7 @@ export interface components {
         };
         Agent: {
             abilities?: string[] | null;
+            allow?: components["schemas"]["AllowList"];
             branch?: string;
             collaborators?: string[] | null;
             computer?: string;
@@ -769,11 +856,19 @@ export interface components {
             life?: string;
             /** @description This person may read its chat. */
             may_read: boolean;
+            /** @enum {string} */
+            mode?: "agent" | "ask" | "plan" | "edits" | "bypass";
             name: string;
+            /**
+             * @description What the agent's own settings come to.
+             * @enum {string}
+             */
+            own_mode?: "ask" | "plan" | "edits" | "auto" | "bypass" | "deny";
+            profile?: string;
             project: string;
             project_id: string;
             /** @enum {string} */
-            reason?: "permission" | "question" | "plan";
+            reason?: "permission" | "question" | "plan" | "guardrail";
             /** @description Why this person can't answer or message it. Left out if they can. */
             refusal?: components["schemas"]["Refusal"];
             /** @enum {string} */
@@ -792,20 +887,37 @@ export interface components {
             since?: string;
             /** @enum {string} */
             state: "working" | "needs_you" | "idle" | "error" | "offline" | "ended";
+            unattended?: boolean;
             /** Format: int64 */
             version: number;
+            /** @description Its mode or list was set before its runner was demoted, and answers nothing until set again. */
+            void?: boolean;
             work_details?: boolean;
         };
         AgentChange: {
+            /** @description Anyone who may answer takes rules away; only the runner adds them. */
+            allow?: components["schemas"]["AllowList"];
             /** @description Member ids. The runner's alone to set, on a team computer. */
             collaborators?: string[];
+            /**
+             * @description Anyone who may answer tightens it; only the runner loosens it.
+             * @enum {string}
+             */
+            mode?: "agent" | "ask" | "plan" | "edits" | "bypass";
             name?: string;
+        };
+        AllowList: {
+            /** @description Whole words that a command starts with. */
+            commands?: string[];
+            tools?: string[];
         };
         Answer: {
             /** @description With answer: one for each question. */
             answers?: components["schemas"]["Picks"][] | null;
             /** @enum {string} */
             decision: "allow" | "deny" | "answer";
+            /** @description With allow: also put the agent in Bypass all. */
+            everything?: boolean;
             /** @description With deny: what the agent gets as the tool's result. */
             feedback?: string;
             /** @description Any id of your own. Sending the same answer again under it is harmless. */
@@ -824,6 +936,7 @@ export interface components {
             hides_prompt?: boolean;
             /** @description A random id of the caller's making. */
             id: string;
+            judgement?: components["schemas"]["Judgement"];
             lingers?: boolean;
             /**
              * Format: int64
@@ -881,8 +994,9 @@ export interface components {
             detail?: "summary" | "full";
             /** @description Why the call is incomplete. */
             gaps?: ("cut" | "removed" | "not_shown" | "unknown_field" | "capped")[] | null;
+            guardrail?: string;
             /** @enum {string} */
-            kind: "permission" | "question" | "plan";
+            kind: "permission" | "question" | "plan" | "guardrail";
             notes?: string[] | null;
             offers?: components["schemas"]["Offer"][] | null;
             /** @description The path is outside the project. */
@@ -1049,6 +1163,13 @@ export interface components {
             /** @description Its name. */
             workspace?: string;
         };
+        Defaults: {
+            /**
+             * @description The mode that their new agents start in.
+             * @enum {string}
+             */
+            mode: "agent" | "ask" | "plan" | "edits" | "bypass";
+        };
         Delivery: {
             by: components["schemas"]["Sender"];
             id: string;
@@ -1064,6 +1185,11 @@ export interface components {
             at: string;
             by?: string;
             by_id?: string;
+            /**
+             * Format: int64
+             * @description With the note automatic: how many calls.
+             */
+            count?: number;
             id: string;
             /** @enum {string} */
             kind: "reply" | "request" | "message" | "stop" | "note";
@@ -1074,7 +1200,7 @@ export interface components {
              */
             n: number;
             /** @enum {string} */
-            note?: "turn_finished" | "error" | "helper_started" | "helper_finished" | "instruction" | "question_left";
+            note?: "turn_finished" | "error" | "helper_started" | "helper_finished" | "instruction" | "question_left" | "guardrail" | "automatic" | "email_refused";
             /** @description Filled in over HTTP. On the socket it comes in a frame of its own. */
             request?: components["schemas"]["Request"];
             request_id?: string;
@@ -1087,11 +1213,11 @@ export interface components {
         Event: {
             message?: string;
             /** @enum {string} */
-            note?: "turn_finished" | "error" | "helper_started" | "helper_finished" | "instruction" | "question_left";
+            note?: "turn_finished" | "error" | "helper_started" | "helper_finished" | "instruction" | "question_left" | "guardrail";
             /** @enum {string} */
             outcome?: "delivered" | "moved_on" | "closed";
             /** @enum {string} */
-            reason?: "permission" | "question" | "plan";
+            reason?: "permission" | "question" | "plan" | "guardrail";
             /** @enum {string} */
             receipt?: "delivered" | "unconfirmed" | "cancelled";
             request?: string;
@@ -1133,8 +1259,24 @@ export interface components {
             scope?: "once" | "session" | "project";
             via: string;
         };
+        Guardrails: {
+            /** @description Glob patterns. */
+            commands?: string[];
+            /**
+             * Format: int64
+             * @description Tool calls in one turn. 0 is no cap.
+             */
+            max_calls?: number;
+            /**
+             * Format: int64
+             * @description Times that the same call may fail in a row. 0 is no cap.
+             */
+            max_failures?: number;
+            /** @description Glob patterns. */
+            paths?: string[];
+        };
         Identity: {
-            /** @description Any of requests, messages and stop. */
+            /** @description Any of requests, messages, stop, modes and modes_on_restart. */
             abilities?: string[] | null;
             branch?: string;
             /** @description Left out by an API agent. */
@@ -1143,13 +1285,23 @@ export interface components {
             kind: string;
             /** @description A random id for this run of the session. Events are numbered within it. */
             life: string;
+            /**
+             * @description What the agent's own settings come to.
+             * @enum {string}
+             */
+            own_mode?: "ask" | "plan" | "edits" | "auto" | "bypass" | "deny";
+            profile?: string;
             project: components["schemas"]["ProjectRef"];
             /**
              * @description Who may answer, as the computer's setting is now. Own if left out.
              * @enum {string}
              */
             remote?: "off" | "own" | "team";
+            /** @description The version of the guardrails that the computer has. */
+            rules?: string;
             session: string;
+            /** @description Nobody is at a terminal: its requests wait 10 minutes at most. */
+            unattended?: boolean;
         } & {
             [key: string]: unknown;
         };
@@ -1191,6 +1343,13 @@ export interface components {
         Invitations: {
             invited: components["schemas"]["Member"][];
             skipped: components["schemas"]["Skipped"][];
+        };
+        Judgement: {
+            always_ask?: boolean;
+            /** @enum {string} */
+            class: "look" | "edit" | "other";
+            sends_email?: boolean;
+            shell?: boolean;
         };
         Kept: {
             /** @enum {string} */
@@ -1241,6 +1400,10 @@ export interface components {
         };
         ListMember: {
             items: components["schemas"]["Member"][];
+            next: string | null;
+        };
+        ListProfile: {
+            items: components["schemas"]["Profile"][];
             next: string | null;
         };
         ListProject: {
@@ -1382,9 +1545,18 @@ export interface components {
             status: number;
             title: string;
         };
+        Profile: {
+            allow?: components["schemas"]["AllowList"];
+            /** @enum {string} */
+            mode: "agent" | "ask" | "plan" | "edits" | "bypass";
+            readonly name?: string;
+            /** @description It was saved before its member was demoted, and answers nothing until saved again. */
+            readonly void?: boolean;
+        };
         Progress: {
             again?: boolean;
             answer?: components["schemas"]["Answer"];
+            automatic?: boolean;
             by?: components["schemas"]["Sender"];
             /** Format: date-time */
             deadline: string;
@@ -1397,10 +1569,17 @@ export interface components {
             [key: string]: unknown;
         };
         Project: {
+            allow: components["schemas"]["AllowList"];
+            /** @description Who last saved the list. It answers only where they could. */
+            allow_by?: string;
+            /** @description They have since been removed or demoted, so it answers nothing until saved again. */
+            allow_void?: boolean;
             /** @description The member ids that it is limited to, beside owners. Null admits all. */
             approvers: string[] | null;
             /** Format: date-time */
             created_at: string;
+            /** @description Its own, without the workspace's. */
+            guardrails: components["schemas"]["Guardrails"];
             id: string;
             name: string;
             /** @description False while it follows the workspace's default approvers. */
@@ -1408,10 +1587,14 @@ export interface components {
             work_details: boolean;
         };
         ProjectChange: {
+            /** @description Replaces the list. */
+            allow?: components["schemas"]["AllowList"];
             /** @description Member ids, or null for all. The project then stops following the default. */
             approvers?: string[] | null;
             /** @description Go back to the workspace's default approvers. */
             follow_default?: boolean;
+            /** @description Replaces them all. */
+            guardrails?: components["schemas"]["Guardrails"];
             name?: string;
             work_details?: boolean;
         };
@@ -1464,7 +1647,7 @@ export interface components {
             /** @description What the chat keeps until the agent ends. */
             kept?: components["schemas"]["Kept"];
             /** @enum {string} */
-            kind: "permission" | "question" | "plan";
+            kind: "permission" | "question" | "plan" | "guardrail";
             may_ask_again?: boolean;
             /** @description This person is the runner, and so may take its offers. */
             own: boolean;
@@ -1480,6 +1663,20 @@ export interface components {
             version: number;
             /** @enum {string} */
             why?: "terminal" | "terminal_allowed" | "terminal_denied" | "turn_ended" | "agent_gone" | "handed_over" | "chats_off" | "computer_off" | "not_entitled" | "hook_refused";
+        };
+        Ruled: {
+            guardrails: components["schemas"]["Guardrails"];
+            /** @enum {string} */
+            mode: "agent" | "ask" | "plan" | "edits" | "bypass";
+            paused?: boolean;
+        } & {
+            [key: string]: unknown;
+        };
+        Rules: {
+            profile?: string;
+            project: components["schemas"]["ProjectRef"];
+        } & {
+            [key: string]: unknown;
         };
         Sender: {
             member_id: string;
@@ -1506,13 +1703,17 @@ export interface components {
             agent_id: string;
             chats?: boolean;
             ended?: boolean;
+            guardrails?: components["schemas"]["Guardrails"];
             /** @enum {string} */
             max_detail?: "summary" | "full";
+            /** @enum {string} */
+            mode?: "agent" | "ask" | "plan" | "edits" | "bypass";
             name: string;
             /** Format: date-time */
             now: string;
             /** Format: int64 */
             queued?: number;
+            rules?: string;
             socket_url: string;
             work_details?: boolean;
         } & {
@@ -1537,6 +1738,18 @@ export interface components {
             life: string;
             /** Format: int64 */
             version: number;
+        };
+        Trial: {
+            allow?: components["schemas"]["AllowList"];
+            command: string;
+            guardrails?: components["schemas"]["Guardrails"];
+        };
+        Verdict: {
+            /** @enum {string} */
+            outcome: "runs" | "asks" | "pauses";
+            /** @description The rules that match. */
+            rules?: string[] | null;
+            why: string;
         };
         Waits: {
             /** Format: int64 */
@@ -1565,6 +1778,13 @@ export interface components {
             created_at: string;
             /** @description Member ids, for projects that name none of their own. Null admits all. */
             default_approvers: string[] | null;
+            /**
+             * @description The mode that this person's new agents start in.
+             * @enum {string}
+             */
+            default_mode: "agent" | "ask" | "plan" | "edits" | "bypass";
+            /** @description They hold in every project, beside its own. */
+            guardrails: components["schemas"]["Guardrails"];
             id: string;
             /** @description The member who alone sets lockdown, and alone acts in it. */
             keeper_id: string;
@@ -1574,6 +1794,11 @@ export interface components {
              * @enum {string}
              */
             max_detail: "summary" | "full";
+            /**
+             * @description The loosest mode allowed.
+             * @enum {string}
+             */
+            max_mode: "ask" | "edits" | "bypass";
             member_id: string;
             name: string;
             /** @enum {string} */
@@ -1586,9 +1811,13 @@ export interface components {
             agent_chats?: boolean;
             /** @description Member ids, or null for all. */
             default_approvers?: string[] | null;
+            /** @description Replaces them all. */
+            guardrails?: components["schemas"]["Guardrails"];
             lockdown?: boolean;
             /** @enum {string} */
             max_detail?: "summary" | "full";
+            /** @enum {string} */
+            max_mode?: "ask" | "edits" | "bypass";
             name?: string;
         };
     };
@@ -1976,6 +2205,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "read-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rules"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ruled"];
                 };
             };
             /** @description Error */
@@ -2659,6 +2921,41 @@ export interface operations {
             };
         };
     };
+    "set-defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Defaults"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Defaults"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-insights": {
         parameters: {
             query?: {
@@ -3030,6 +3327,103 @@ export interface operations {
             };
         };
     };
+    "list-profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListProfile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "save-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                profile: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Profile"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Profile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                profile: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-projects": {
         parameters: {
             query?: {
@@ -3290,6 +3684,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Ticket"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "try-command": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Trial"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Verdict"];
                 };
             };
             /** @description Error */

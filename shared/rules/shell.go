@@ -1,0 +1,137 @@
+// Package rules decides what may run without a person and what must always stop for one.
+// The server and the hook share it, so both read a command the same way.
+//
+// The two kinds of rule err in opposite directions. An allow list matches
+// narrowly: it takes only shell that it wholly understands, and anything else
+// asks. A guardrail matches broadly, through quotes, wrappers and nested shells.
+// It catches mistakes, and is no sandbox: a script can do what no word of its
+// command line shows.
+package rules
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/beckon/beckon/shared/beckon"
+)
+
+// The parser recurses, so the size of what it is given bounds its stack.
+var errTooLong = errors.New("it is over 64 KB")
+
+func parse(command string) (*syntax.File, error) {
+	if len(command) > beckon.MaxFullBytes {
+		return nil, errTooLong
+	}
+	return syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
+}
+
+// word is a shell word with its quotes taken off.
+type word struct {
+	text string
+	// computed marks a word with a part that the shell works out, such as a variable, which text leaves out.
+	computed bool
+	// expands marks one whose unquoted characters the shell may turn into others, as it does a glob.
+	expands bool
+}
+
+func read(w *syntax.Word) word {
+	var out word
+	var text strings.Builder
+	var add func(parts []syntax.WordPart, quoted bool)
+	add = func(parts []syntax.WordPart, quoted bool) {
+		for _, part := range parts {
+			switch part := part.(type) {
+			case *syntax.Lit:
+				// zsh, which agents use on a Mac, expands a leading = and gives ^ and # meanings in a glob.
+				out.expands = out.expands || strings.Contains(part.Value, `\`) ||
+					(!quoted && (strings.ContainsAny(part.Value, "*?[{~^#") || strings.HasPrefix(part.Value, "=")))
+				text.WriteString(part.Value)
+			case *syntax.SglQuoted:
+				out.computed = out.computed || part.Dollar
+				text.WriteString(part.Value)
+			case *syntax.DblQuoted:
+				out.computed = out.computed || part.Dollar
+				add(part.Parts, true)
+			default:
+				out.computed = true
+			}
+		}
+	}
+	add(w.Parts, false)
+	out.text = text.String()
+	return out
+}
+
+// nestedShells is how deep in quoted strings commands are looked for, as in ssh host "bash -c '…'".
+const nestedShells = 3
+
+// simpleCommands returns, in lower case, the words of everything in the command that might run: each
+// command with the targets of its redirections, and whatever a quoted string or a here-document holds.
+func simpleCommands(command string) [][]string {
+	return collect(nil, strings.ToLower(command), nestedShells)
+}
+
+func collect(all [][]string, command string, depth int) [][]string {
+	file, err := parse(command)
+	if err != nil || depth == 0 {
+		return append(all, strings.FieldsFunc(bare(command), func(r rune) bool { return strings.ContainsRune(separators, r) }))
+	}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		stmt, ok := node.(*syntax.Stmt)
+		if !ok {
+			return true
+		}
+		var words []string
+		for _, w := range wordsOf(stmt) {
+			text := read(w).text
+			if words = append(words, strings.ReplaceAll(text, `\`, "")); strings.ContainsAny(text, separators) {
+				all = collect(all, text, depth-1)
+			}
+		}
+		if len(words) > 0 {
+			all = append(all, words)
+		}
+		return true
+	})
+	return all
+}
+
+const separators = " \t\r\n;&|()<>`"
+
+// bare takes out every quote and escape.
+func bare(command string) string {
+	return strings.NewReplacer("\\\n", "", `\`, "", `"`, "", `'`, "").Replace(command)
+}
+
+func wordsOf(stmt *syntax.Stmt) (words []*syntax.Word) {
+	assigned := func(assigns []*syntax.Assign) {
+		for _, assign := range assigns {
+			if assign.Value != nil {
+				words = append(words, assign.Value)
+			}
+		}
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		words = append(words, cmd.Args...)
+		assigned(cmd.Assigns)
+	case *syntax.DeclClause:
+		assigned(cmd.Args)
+	case *syntax.ForClause:
+		if loop, ok := cmd.Loop.(*syntax.WordIter); ok {
+			words = append(words, loop.Items...)
+		}
+	}
+	for _, redirect := range stmt.Redirs {
+		if words = append(words, redirect.Word); redirect.Hdoc != nil {
+			words = append(words, redirect.Hdoc)
+		}
+	}
+	return words
+}
+
+// program returns the name of the program that a word would run.
+func program(word string) string { return strings.TrimSuffix(path.Base(word), ".exe") }
