@@ -39,7 +39,7 @@ type Subscribe struct {
 }
 
 // Watch is what a tab has on screen. Whatever it says, the tab also hears of its person's
-// own agents, of requests that they may answer, and of agents that start or end.
+// own agents, and of requests that they may answer.
 type Watch struct {
 	Everyone bool     `json:"everyone,omitempty" doc:"The states of all agents."`
 	Projects []string `json:"projects,omitempty" maxItems:"50" doc:"The states of these projects' agents."`

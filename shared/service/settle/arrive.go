@@ -132,7 +132,7 @@ func (c *Change) begin(ctx context.Context, life string) error {
 		}
 	}
 	agent.Begin(life, seal.NewSalt(), c.Now)
-	c.Announce()
+	c.Show()
 	return nil
 }
 
@@ -140,7 +140,7 @@ func (c *Change) begin(ctx context.Context, life string) error {
 func (c *Change) End(ctx context.Context) error {
 	store.Name(c.ID, c.Target.Agent.Name).Delete(c.Unit)
 	c.endLife()
-	c.Announce()
+	c.Show()
 	_, err := count(ctx, c.Unit, store.AgentTally(c.ID), -1)
 	return err
 }

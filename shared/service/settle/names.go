@@ -63,6 +63,6 @@ func (c *Change) Rename(ctx context.Context, name string) error {
 		return beckon.Errorf(beckon.Conflict, "name_taken", "Another open agent is called %s.", name)
 	}
 	agent.Name = name
-	c.Announce()
+	c.Show()
 	return nil
 }

@@ -37,7 +37,7 @@ func (c *Change) watching(tab *beckon.Socket) bool {
 // listing reports whether the tab shows this agent's state.
 func (c *Change) listing(tab *beckon.Socket) bool {
 	agent := c.Target.Agent
-	return c.listed || c.watching(tab) || tab.MemberID == agent.RunnerID || tab.Watch.Everyone || slices.Contains(tab.Watch.Projects, agent.ProjectID)
+	return c.watching(tab) || tab.MemberID == agent.RunnerID || tab.Watch.Everyone || slices.Contains(tab.Watch.Projects, agent.ProjectID)
 }
 
 // concerns picks the tabs whose rights are worth reading.

@@ -35,13 +35,13 @@ type Change struct {
 	Target  beckon.Target
 	settler *Settler
 
-	// saved says that the agent's record is written; shown, that people see a difference; listed, that it started or ended.
-	saved, shown, listed bool
-	requests             []*beckon.Request
-	entries              []*beckon.Entry
-	todos                bool
-	ring                 bool
-	expired              int
+	// saved says that the agent's record is written; shown, that people see a difference.
+	saved, shown bool
+	requests     []*beckon.Request
+	entries      []*beckon.Entry
+	todos        bool
+	ring         bool
+	expired      int
 	// orphans are requests of a life that has ended, too many for this transaction.
 	orphans []string
 	// narrowed says that the computer's setting shut someone out, which concerns its other agents too.
@@ -58,9 +58,6 @@ func (c *Change) Save() { c.saved = true }
 
 // Show has the agent's record written and pushed.
 func (c *Change) Show() { c.saved, c.shown = true, true }
-
-// Announce has the agent's record written and pushed to every tab, whatever is on its screen.
-func (c *Change) Announce() { c.saved, c.shown, c.listed = true, true, true }
 
 // Move sets the agent's state, unless a later event has, and reports whether it changed.
 func (c *Change) Move(seq int64, state beckon.AgentState, reason beckon.RequestKind) bool {
