@@ -1,22 +1,8 @@
-import { spawnSync } from "node:child_process";
+import { withOwnEtc } from "../../harness/etc.ts";
 import { bash, button, cards, expect, openChat, press, test } from "../../harness/index.ts";
 
-// Claude Code reads managed settings from /etc alone, so it gets an /etc of its own, in a private mount namespace.
-const namespace = ["--map-root-user", "--mount"];
-const withEtc = (folder: string) => [
-  "unshare",
-  ...namespace,
-  "sh",
-  "-c",
-  'mount --bind "$0" /etc && exec "$@"',
-  folder,
-];
-
 test("with managed hooks only, a request is answered in the app", async ({ claude, computer, page, workspace }) => {
-  if (!process.env.CI && spawnSync("unshare", [...namespace, "true"]).status !== 0) {
-    console.warn("Skipping the test of managed settings: it needs Linux's user namespaces.");
-    test.skip();
-  }
+  const under = withOwnEtc(computer);
   await computer.connect(workspace);
   const managed = JSON.parse(await computer.run("beckon", "setup", "--print-managed"));
   const settings = JSON.stringify({ ...managed, allowManagedHooksOnly: true });
@@ -24,7 +10,7 @@ test("with managed hooks only, a request is answered in the app", async ({ claud
   const ownHooks = { SessionStart: [{ hooks: [{ type: "command", command: "touch unmanaged.txt" }] }] };
   await computer.write("../.claude/settings.json", JSON.stringify({ hooks: ownHooks }));
 
-  await claude.start([bash("touch managed.txt")], { under: withEtc(computer.path("../etc")) });
+  await claude.start([bash("touch managed.txt")], { under });
   await openChat(page, workspace);
   await press(button(page, "Allow once"));
 

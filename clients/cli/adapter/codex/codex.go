@@ -102,7 +102,8 @@ func (p payload) translate(e *adapter.Event, getenv func(string) string) {
 			e.Type, e.Text = adapter.Instructed, p.Prompt
 		}
 	case "PreToolUse":
-		if e.Type = adapter.Calling; p.Tool == questionTool && !p.served(getenv) {
+		e.Type, e.Follow = adapter.Calling, p.Tool == questionTool
+		if p.Tool == questionTool && (e.Helper != "" || !p.served(getenv)) {
 			// No hook can answer a question, so this only says that there is one.
 			e.Type, e.Request = adapter.Asking, question{}
 		}
@@ -116,7 +117,7 @@ func (p payload) translate(e *adapter.Event, getenv func(string) string) {
 	case "PostToolUse":
 		e.Type, e.Say, e.Todos = adapter.Called, sayAfterTool, p.todos()
 	case "Stop":
-		e.Type, e.Text, e.Say = adapter.Finished, p.LastMessage, sayAtStop
+		e.Type, e.Text, e.Say, e.Follow = adapter.Finished, p.LastMessage, sayAtStop, true
 	case "Interrupt":
 		if e.Type = adapter.Resting; e.Helper != "" {
 			e.Type = adapter.HelperFinished
@@ -132,7 +133,7 @@ func (p payload) translate(e *adapter.Event, getenv func(string) string) {
 func (p payload) served(getenv func(string) string) bool {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	_, err := join(ctx, p.Session, getenv)
+	_, err := join(ctx, p.Session, getenv, hookPatience)
 	return err == nil
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Follow joins the session in Codex's daemon. Outside the daemon, all that it can do is wake the session.
 func (Adapter) Follow(ctx context.Context, session string, getenv func(string) string, emit func(adapter.Event)) error {
-	s, err := join(ctx, session, getenv)
+	s, err := join(ctx, session, getenv, linePatience)
 	if errors.Is(err, errNotServed) {
 		emit(adapter.Event{Type: adapter.Listening, Say: func(text string) adapter.Output {
 			return adapter.Output{Send: func() error { return queue(ctx, session, text) }}

@@ -18,8 +18,11 @@ import (
 	"github.com/beckon/beckon/shared/beckon"
 )
 
-// callTimeout is short because a hook, and so Codex, may be waiting.
-const callTimeout = 3 * time.Second
+// How long the daemon is given for each reply. Codex waits for a hook, but not for the line.
+const (
+	hookPatience = 3 * time.Second
+	linePatience = 30 * time.Second
+)
 
 var errNotServed = errors.New("the session doesn't run in Codex's daemon")
 
@@ -34,21 +37,22 @@ type frame struct {
 
 // socket is a connection to the daemon's control socket.
 type socket struct {
-	conn *websocket.Conn
+	conn     *websocket.Conn
+	patience time.Duration
 	// heard has the daemon's requests and notifications, and is closed when the connection ends.
 	heard   chan frame
 	callers sync.Map
 }
 
 // join connects, for as long as the context lasts, to the daemon in which the session runs.
-func join(ctx context.Context, session string, getenv func(string) string) (*socket, error) {
+func join(ctx context.Context, session string, getenv func(string) string, patience time.Duration) (*socket, error) {
 	home, _ := os.UserHomeDir()
 	// It is a link to a path that is short enough for a socket.
 	path, err := filepath.EvalSymlinks(filepath.Join(codexHome(home, getenv), "app-server-control", "app-server-control.sock"))
 	if err != nil {
 		return nil, errNotServed
 	}
-	client := &http.Client{Timeout: callTimeout, Transport: &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+	client := &http.Client{Timeout: patience, Transport: &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", path)
 	}}}
 	conn, _, err := websocket.Dial(ctx, "ws://localhost/", &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // The connection owns it.
@@ -56,7 +60,7 @@ func join(ctx context.Context, session string, getenv func(string) string) (*soc
 		return nil, errNotServed
 	}
 	conn.SetReadLimit(2 * beckon.MaxHookInputBytes)
-	s := &socket{conn: conn, heard: make(chan frame, 1024)}
+	s := &socket{conn: conn, patience: patience, heard: make(chan frame, 1024)}
 	go s.read(ctx)
 	hello := object{"clientInfo": object{"name": "beckon", "version": "1"}, "capabilities": object{
 		"experimentalApi": true,
@@ -102,7 +106,7 @@ func (s *socket) read(ctx context.Context) {
 }
 
 func (s *socket) send(f frame) error {
-	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), s.patience)
 	defer cancel()
 	return s.conn.Write(ctx, websocket.MessageText, encode(f))
 }
@@ -121,7 +125,7 @@ func (s *socket) call(method string, params object, result any) error {
 	}
 	select {
 	case f = <-response:
-	case <-time.After(callTimeout):
+	case <-time.After(s.patience):
 		return fmt.Errorf("%s got no reply from Codex's daemon", method)
 	}
 	if f.Error != nil || (result != nil && json.Unmarshal(f.Result, result) != nil) {
