@@ -39,6 +39,22 @@ func document() ([]byte, error) {
 		}}
 	})
 	ingest.Describe(router)
+	router.Document(describeGateway)
 	text, err := json.MarshalIndent(router.OpenAPI(), "", "  ")
 	return append(text, '\n'), err
+}
+
+// describeGateway adds what API Gateway says by itself, when a call is too large, throttled or too slow for it.
+func describeGateway(doc *huma.OpenAPI) {
+	type GatewayError struct {
+		Message string `json:"message"`
+	}
+	reply := &huma.MediaType{Schema: doc.Components.Schemas.Schema(reflect.TypeFor[GatewayError](), true, "")}
+	for _, item := range doc.Paths {
+		for _, op := range []*huma.Operation{item.Get, item.Post, item.Put, item.Patch, item.Delete} {
+			if op != nil && op.Responses["default"] != nil && op.Responses["default"].Content != nil {
+				op.Responses["default"].Content["application/json"] = reply
+			}
+		}
+	}
 }
