@@ -115,7 +115,9 @@ func day(tm *team) []activity {
 			tm.openTab()
 		}),
 		meter("A tab's full read", per(inApp, fullReadEvery), func() {
-			tm.http(tm.browser.Get(tm.path("/agents?limit=500")))
+			for cursor, more := "", true; more; {
+				cursor, more = tm.http(tm.browser.Get(tm.path("/agents?limit=500&cursor=" + cursor))).Value("next").(string)
+			}
 			readShown()
 		}),
 		meter("A tab's read of open requests", per(inApp, usedReadEvery)+per(workday-inApp, hiddenReadEvery), readOpen),
