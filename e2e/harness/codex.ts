@@ -30,7 +30,8 @@ notice.model_migrations."gpt-5.5" = "gpt-6-sol"
 projects.${JSON.stringify(project)}.trust_level = "trusted"
 
 [features]
-daemon_auto_start = false # The daemon that Codex starts itself comes with an updater.
+daemon_auto_start = false # Codex would copy all of itself for the daemon, and start an updater.
+code_mode = true
 plugins = false
 apps = false
 shell_snapshot = false

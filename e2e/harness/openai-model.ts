@@ -30,7 +30,19 @@ export const patch = (...lines: string[]): Call => ({
   input: ["*** Begin Patch", ...lines, "*** End Patch"].join("\n"),
 });
 
-const textOf = (item: Json): string => item.output ?? (item.content ?? []).map((part: Json) => part.text).join("\n");
+/** Makes calls from a script, as newer models do. */
+export const scripted = (input: string): Call => ({
+  type: "custom_tool_call",
+  name: "exec",
+  call_id: randomUUID(),
+  input,
+});
+
+const textOf = (item: Json): string =>
+  [item.output ?? item.content ?? []]
+    .flat()
+    .map((part: Json) => part.text ?? part)
+    .join("\n");
 
 /** A stand-in for OpenAI's Responses API that follows a script and records what it was sent. */
 export class OpenAIModel {

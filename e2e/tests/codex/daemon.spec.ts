@@ -100,13 +100,19 @@ test("a file allowed for the session is changed again with no card @slow", async
   expect(await computer.read("a.txt")).toBe("2\n");
 });
 
-test("a subagent's request is held for someone who is in the app @slow", async ({ codex, computer, workspace }) => {
-  await workspace.api.post("/presence", { away: true });
+test("a subagent's request races the terminal, and outlives its parent's turn @slow", async ({
+  codex,
+  computer,
+  workspace,
+}) => {
   await codex.start([codex.model.subagent(shell("touch helped.txt")), "It is on its way."]);
   const request = await workspace.onlyRequest({ summary: "touch helped.txt", complete: true });
+  expect(request.call.subagent).toBeTruthy();
+  await codex.terminal.shows(permissionPrompt);
+  await codex.terminal.shows("It is on its way.");
   await workspace.api.post(`/requests/${request.id}/answer`, { decision: "allow" });
   await computer.gets("helped.txt");
-  await workspace.onlyAgent();
+  await workspace.onlyAgent({ state: "idle" });
 });
 
 test("quitting the terminal ends the agent once the daemon lets go of it @slow", async ({ codex, workspace }) => {

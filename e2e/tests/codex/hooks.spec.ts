@@ -1,7 +1,7 @@
 import { permissionPrompt, test } from "../../harness/codex.ts";
 import { withOwnEtc } from "../../harness/etc.ts";
 import { expect } from "../../harness/index.ts";
-import { call, patch, shell } from "../../harness/openai-model.ts";
+import { call, patch, scripted, shell } from "../../harness/openai-model.ts";
 
 test.beforeEach(({ computer, workspace }) => computer.connect(workspace, { agents: "codex" }));
 
@@ -59,6 +59,21 @@ test("with no daemon, a message wakes it and quitting ends it @slow", async ({ c
   await codex.submit("/quit");
   await expect.poll(() => workspace.api.items("/agents")).toEqual([]);
   await expect.poll(computer.beckonProcesses).toEqual([]);
+});
+
+test("with no daemon, calls made from a plain script can be allowed @slow", async ({ codex, computer, workspace }) => {
+  await workspace.api.post("/presence", { away: true });
+  const script = `const patch = ${JSON.stringify(patch("*** Add File: a.txt", "+a").input)};
+text(await tools.apply_patch(patch));
+const r = await tools.exec_command({ cmd: "touch b.txt", sandbox_permissions: "require_escalated", justification: "To write" });
+text(r.output);`;
+  await codex.start([scripted(script)], { daemon: false });
+  for (const summary of ["a.txt", "touch b.txt"]) {
+    const { id } = await workspace.onlyRequest({ summary, complete: true });
+    await workspace.api.post(`/requests/${id}/answer`, { decision: "allow" });
+  }
+  await computer.gets("b.txt");
+  expect(await computer.read("a.txt")).toBe("a\n");
 });
 
 test("an administrator's hooks need no trust @slow", async ({ codex, computer, workspace }) => {

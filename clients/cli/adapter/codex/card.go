@@ -19,8 +19,8 @@ type card struct {
 	place project.Place
 }
 
-func newCard(place project.Place, tool string, action protocol.Action) *card {
-	return &card{protocol.Call{Kind: beckon.Permission, Tool: tool, Action: action}, place}
+func newCard(place project.Place, subagent, tool string, action protocol.Action) *card {
+	return &card{protocol.Call{Kind: beckon.Permission, Subagent: subagent, Tool: tool, Action: action}, place}
 }
 
 func (c *card) note(text string) { c.Notes = append(c.Notes, text) }

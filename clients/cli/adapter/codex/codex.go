@@ -103,13 +103,12 @@ func (p payload) translate(e *adapter.Event, getenv func(string) string) {
 		}
 	case "PreToolUse":
 		e.Type, e.Follow = adapter.Calling, p.Tool == questionTool
-		if p.Tool == questionTool && (e.Helper != "" || !p.served(getenv)) {
+		if p.Tool == questionTool && !p.served(getenv) {
 			// No hook can answer a question, so this only says that there is one.
 			e.Type, e.Request = adapter.Asking, question{}
 		}
 	case "PermissionRequest":
-		// A subagent's prompt would stay in the terminal after an answer by the socket.
-		if e.Helper == "" && (p.Tool == shellTool || p.Tool == patchTool) && p.served(getenv) {
+		if (p.Tool == shellTool || p.Tool == patchTool) && p.served(getenv) {
 			e.Type, e.Calls, e.Follow = adapter.Calling, nil, true
 			break
 		}

@@ -1,11 +1,11 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"os/exec"
-	"sync/atomic"
 	"time"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
@@ -24,19 +24,81 @@ func (Adapter) Follow(ctx context.Context, session string, getenv func(string) s
 	if err != nil {
 		return err
 	}
-	t := &thread{socket: s, id: session, emit: emit, prompts: map[string]*prompt{}, patches: map[string]json.RawMessage{}}
-	defer t.forget()
-	emit(adapter.Event{Type: adapter.Listening, Say: t.say, Halt: t.halt})
+	f := follower{socket: s, session: session, emit: emit, threads: map[string]*thread{}}
+	defer f.forget()
+	main := f.add(session, "")
+	emit(adapter.Event{Type: adapter.Listening, Say: main.say, Halt: main.halt})
 	// The turn that started this process has been under way for a moment.
-	if err := t.subscribe(); err != nil {
+	if err := main.subscribe(); err != nil {
 		return err
 	}
-	for f := range s.heard {
-		if err := t.hear(f); err != nil {
-			return err
+	for _, id := range s.loaded {
+		f.meet(id)
+	}
+	for heard := range s.heard {
+		var about notice
+		_ = json.Unmarshal(heard.Params, &about) // A field of another type, in a frame of another kind, leaves the rest as it should be.
+		if about.Status.Type == active {
+			f.meet(about.ThreadID)
+		}
+		if t := f.threads[about.ThreadID]; t != nil {
+			// A subagent that can't be followed still asks in the terminal.
+			if err := t.hear(heard, about); err != nil && t == main {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// follower sorts the daemon's threads, which are those of every session on the computer.
+type follower struct {
+	*socket
+	session string
+	emit    func(adapter.Event)
+	// threads has the session's own and its subagents', and nil for each that is another's.
+	threads map[string]*thread
+}
+
+func (f follower) add(id, subagent string) *thread {
+	t := &thread{socket: f.socket, id: id, subagent: subagent, prompts: map[string]*prompt{}, patches: map[string]json.RawMessage{}}
+	t.emit = func(e adapter.Event) {
+		if subagent != "" {
+			// A subagent's turns aren't the agent's.
+			if e.Helper = id; e.Calls == nil {
+				return
+			}
+		}
+		f.emit(e)
+	}
+	f.threads[id] = t
+	return t
+}
+
+// meet follows a thread that is new, if it is one of the session's subagents.
+func (f follower) meet(id string) {
+	var read struct {
+		Thread struct {
+			SessionID, ParentThreadID, AgentNickname string
+			Status                                   status
+		}
+	}
+	if _, known := f.threads[id]; known || f.call("thread/read", object{"threadId": id}, &read) != nil {
+		return
+	}
+	if f.threads[id] = nil; read.Thread.SessionID == f.session && read.Thread.ParentThreadID != "" {
+		if t := f.add(id, cmp.Or(read.Thread.AgentNickname, "subagent")); read.Thread.Status.Type == active {
+			_ = t.subscribe() // It is tried again when its status next changes.
+		}
+	}
+}
+
+func (f follower) forget() {
+	for _, t := range f.threads {
+		if t != nil {
+			t.forget()
+		}
+	}
 }
 
 // queue leaves a message where the terminal looks for one.
@@ -50,177 +112,4 @@ func queue(ctx context.Context, session, text string) error {
 		_ = command.Wait()
 	}()
 	return err
-}
-
-// thread is a session as the daemon tells of it.
-type thread struct {
-	*socket
-	id   string
-	emit func(adapter.Event)
-
-	// The daemon keeps a thread loaded while anyone subscribes to it, so Beckon does so only during a turn.
-	subscribed bool
-	dir        string
-	turn       atomic.Value
-	// prompts holds this turn's by their requests' ids, and patches its open file changes by their items' ids.
-	prompts map[string]*prompt
-	patches map[string]json.RawMessage
-}
-
-type prompt struct {
-	item     string
-	resolved atomic.Bool
-}
-
-type status struct{ Type string }
-
-type threadItem struct {
-	ID, Type string
-	Status   json.RawMessage
-	Changes  json.RawMessage
-}
-
-type turn struct {
-	ID, Status string
-	Items      []threadItem
-	Error      struct{ Message string }
-}
-
-// subscribe catches up with the newest turn, after which the daemon sends its open requests again.
-func (t *thread) subscribe() error {
-	var resumed struct {
-		Cwd              string
-		Thread           struct{ Status status }
-		InitialTurnsPage struct{ Data []turn }
-	}
-	params := object{"threadId": t.id, "excludeTurns": true, "initialTurnsPage": object{"limit": 1, "itemsView": "full"}}
-	if err := t.call("thread/resume", params, &resumed); err != nil {
-		return err
-	}
-	t.subscribed, t.dir = true, resumed.Cwd
-	var newest turn
-	if turns := resumed.InitialTurnsPage.Data; len(turns) > 0 {
-		newest = turns[0]
-	}
-	if resumed.Thread.Status.Type != "active" {
-		return t.rest(newest)
-	}
-	t.turn.Store(newest.ID)
-	for _, item := range newest.Items {
-		t.start(item)
-	}
-	return nil
-}
-
-// rest tells of a turn's end, which no hook does if it failed.
-func (t *thread) rest(last turn) error {
-	t.forget()
-	if last.Status == "failed" {
-		t.emit(adapter.Event{Type: adapter.Failed, Dir: t.dir, Text: last.Error.Message})
-	} else {
-		t.emit(adapter.Event{Type: adapter.Resting})
-	}
-	t.subscribed = false
-	return t.call("thread/unsubscribe", object{"threadId": t.id}, nil)
-}
-
-func (t *thread) forget() {
-	for _, p := range t.prompts {
-		p.resolved.Store(true)
-	}
-	clear(t.prompts)
-	clear(t.patches)
-}
-
-func (t *thread) hear(f frame) error {
-	var params struct {
-		ThreadID, TurnID, ItemID string
-		RequestID                json.RawMessage
-		Status                   status
-		Turn                     turn
-		Item                     threadItem
-	}
-	// A field of another type in a frame of another kind leaves the rest as it should be.
-	if _ = json.Unmarshal(f.Params, &params); params.ThreadID != t.id {
-		return nil
-	}
-	if !t.subscribed {
-		if f.Method != "thread/status/changed" || params.Status.Type != "active" {
-			return nil
-		}
-		t.emit(adapter.Event{Type: adapter.Woken})
-		return t.subscribe()
-	}
-	asked := raced{thread: t, id: f.ID, turn: params.TurnID, params: f.Params}
-	switch f.Method {
-	case "turn/started":
-		t.turn.Store(params.Turn.ID)
-	case "turn/completed":
-		return t.rest(params.Turn)
-	case "item/started":
-		t.start(params.Item)
-	case "item/completed":
-		t.complete(params.Item)
-	case "serverRequest/resolved":
-		if p := t.prompts[string(params.RequestID)]; p != nil {
-			p.resolved.Store(true)
-		}
-	case "item/commandExecution/requestApproval":
-		t.ask(f.ID, params.ItemID, command{asked})
-	case "item/fileChange/requestApproval":
-		t.ask(f.ID, params.ItemID, fileChange{asked, t.patches[params.ItemID]})
-	case "item/tool/requestUserInput":
-		t.ask(f.ID, params.ItemID, question{asked})
-	}
-	return nil
-}
-
-func (t *thread) ask(id json.RawMessage, itemID string, request adapter.Request) {
-	if id == nil || t.prompts[string(id)] != nil {
-		return
-	}
-	p := &prompt{item: itemID}
-	t.prompts[string(id)] = p
-	t.emit(adapter.Event{
-		Type: adapter.Asking, Session: t.id, Dir: t.dir, Calls: []adapter.ToolCall{item(itemID, "")}, Request: request,
-		Terminal: func() adapter.Terminal {
-			if p.resolved.Load() {
-				return adapter.Busy
-			}
-			return adapter.Prompting
-		},
-	})
-}
-
-func (t *thread) start(started threadItem) {
-	if started.Type == "fileChange" {
-		t.patches[started.ID] = started.Changes
-	}
-}
-
-func (t *thread) complete(completed threadItem) {
-	delete(t.patches, completed.ID)
-	e := adapter.Event{Type: adapter.Called, Calls: []adapter.ToolCall{item(completed.ID, "")}}
-	if string(completed.Status) == `"declined"` {
-		e.Type = adapter.Settled
-	}
-	for _, p := range t.prompts {
-		if p.item == completed.ID {
-			t.emit(e)
-		}
-	}
-}
-
-func textInput(text string) []object { return []object{{"type": "text", "text": text}} }
-
-func (t *thread) say(text string) adapter.Output {
-	return adapter.Output{Send: func() error {
-		return t.send(request("turn/start", object{"threadId": t.id, "input": textInput(text)}))
-	}}
-}
-
-func (t *thread) halt(string) adapter.Output {
-	return adapter.Output{Send: func() error {
-		return t.send(request("turn/interrupt", object{"threadId": t.id, "turnId": t.turn.Load()}))
-	}}
 }

@@ -33,8 +33,8 @@ func (held) Kind() beckon.RequestKind { return beckon.Permission }
 func (held) HidesPrompt() bool        { return true }
 
 func (h held) Describe(place project.Place) protocol.Call {
-	c, input := newCard(place, h.tool, protocol.Other), adapter.FieldsOf(h.input)
-	switch c.Subagent = h.subagent; h.tool {
+	c, input := newCard(place, h.subagent, h.tool, protocol.Other), adapter.FieldsOf(h.input)
+	switch h.tool {
 	case shellTool:
 		c.Action, c.Summary, c.Description = protocol.Run, adapter.Take[string](input, "command"), adapter.Take[string](input, "description")
 		h.command(c)

@@ -48,7 +48,7 @@ func (q question) asked() []asked {
 }
 
 func (q question) Describe(project.Place) protocol.Call {
-	call := protocol.Call{Kind: beckon.Question}
+	call := protocol.Call{Kind: beckon.Question, Subagent: q.subagent}
 	for _, one := range q.asked() {
 		call.Questions = append(call.Questions, protocol.Question{Header: one.Header, Text: one.Question, Options: one.Options})
 	}

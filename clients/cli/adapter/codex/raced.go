@@ -16,10 +16,10 @@ import (
 
 // raced is a request that the daemon has sent to the terminal too. It takes the first response.
 type raced struct {
-	thread *thread
-	id     json.RawMessage
-	turn   string
-	params json.RawMessage
+	thread         *thread
+	id             json.RawMessage
+	turn, subagent string
+	params         json.RawMessage
 }
 
 const forSession = "acceptForSession"
@@ -49,9 +49,8 @@ func (r raced) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, s
 		// A decision has no room for words. They go first, so that the model gets them along with the refusal.
 		if feedback := strings.TrimSpace(answer.Feedback); feedback != "" {
 			input := textInput(feedbackStart + strings.ReplaceAll(feedback, "<", "&lt;"))
-			if err := r.thread.call("turn/steer", object{"threadId": r.thread.id, "expectedTurnId": r.turn, "input": input}, nil); err != nil {
-				return err
-			}
+			// Some subagents take no input, and must be refused all the same.
+			_ = r.thread.call("turn/steer", object{"threadId": r.thread.id, "expectedTurnId": r.turn, "input": input}, nil)
 		}
 		return r.respond(object{"decision": decision})
 	}}, ""
@@ -64,7 +63,7 @@ func sessionOffer(rule string) []protocol.Offer {
 type command struct{ raced }
 
 func (r command) Describe(place project.Place) protocol.Call {
-	c, fields := newCard(place, shellTool, protocol.Run), r.fields()
+	c, fields := newCard(place, r.subagent, shellTool, protocol.Run), r.fields()
 	c.Summary, c.Description = script(adapter.Take[string](fields, "command")), adapter.Take[string](fields, "reason")
 	if c.Summary == "" || cmp.Or(adapter.Take[string](fields, "kind"), "command") != "command" ||
 		cmp.Or(adapter.Take[string](fields, "environmentId"), "local") != "local" {
@@ -101,7 +100,7 @@ type fileChange struct {
 }
 
 func (r fileChange) Describe(place project.Place) protocol.Call {
-	c, fields := newCard(place, patchTool, protocol.Edit), r.fields()
+	c, fields := newCard(place, r.subagent, patchTool, protocol.Edit), r.fields()
 	c.Description = adapter.Take[string](fields, "reason")
 	if root := adapter.Take[string](fields, "grantRoot"); root != "" {
 		c.note("Lets it write anywhere in " + place.Locate(root).Real + " for the rest of the session")

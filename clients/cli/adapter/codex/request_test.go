@@ -73,16 +73,22 @@ func TestAHeldCommandShowsWhatOnlyTheTranscriptTells(t *testing.T) {
 		return strings.TrimSpace(string(encode(object{"payload": object{"type": "function_call", "call_id": id, "arguments": string(encode(arguments))}}))) + "\n"
 	}
 	here, there := line("1", object{"cmd": "make"}), line("2", object{"cmd": "make", "workdir": "web"})
+	script := func(text string) string {
+		return string(encode(object{"payload": object{"type": "custom_tool_call", "call_id": "3", "name": scriptTool, "input": text}}))
+	}
 	const firstIsOver = `{"payload":{"type":"function_call_output","call_id":"1"}}` + "\n"
 	for name, c := range map[string]struct {
 		transcript, note string
 		gaps             []protocol.Gap
 	}{
-		"its folder":         {transcript: here + firstIsOver + there, note: "Runs in web"},
-		"its shell":          {transcript: line("1", object{"cmd": "make", "shell": "./mine"}), note: "Is run by ./mine"},
-		"an unknown field":   {transcript: line("1", object{"cmd": "make", "user": "root"}), gaps: []protocol.Gap{protocol.GapUnknownField}},
-		"two that could fit": {transcript: here + there, gaps: []protocol.Gap{protocol.GapNotShown}},
-		"none that fits":     {transcript: here + firstIsOver, gaps: []protocol.Gap{protocol.GapNotShown}},
+		"its folder":              {transcript: here + firstIsOver + there, note: "Runs in web"},
+		"a plain script's folder": {transcript: script("const r = await tools.exec_command({\n  cmd: \"make\",\n  workdir: \"a, }: b\",\n});\ntext(r.output);"), note: "Runs in a, }: b"},
+		"a script that computes":  {transcript: script(`await tools.exec_command({cmd: "make", workdir: dir})`), gaps: []protocol.Gap{protocol.GapNotShown}},
+		"a script that does more": {transcript: here + script(`await tools.exec_command({cmd: "make"}); eval(more)`), gaps: []protocol.Gap{protocol.GapNotShown}},
+		"its shell":               {transcript: line("1", object{"cmd": "make", "shell": "./mine"}), note: "Is run by ./mine"},
+		"an unknown field":        {transcript: line("1", object{"cmd": "make", "user": "root"}), gaps: []protocol.Gap{protocol.GapUnknownField}},
+		"two that could fit":      {transcript: here + there, gaps: []protocol.Gap{protocol.GapNotShown}},
+		"none that fits":          {transcript: here + firstIsOver, gaps: []protocol.Gap{protocol.GapNotShown}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			place := placeWith(t, map[string]string{"transcript": c.transcript})

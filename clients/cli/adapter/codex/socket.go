@@ -42,6 +42,8 @@ type socket struct {
 	// heard has the daemon's requests and notifications, and is closed when the connection ends.
 	heard   chan frame
 	callers sync.Map
+	// loaded has the threads that were in the daemon at first.
+	loaded []string
 }
 
 // join connects, for as long as the context lasts, to the daemon in which the session runs.
@@ -76,7 +78,7 @@ func join(ctx context.Context, session string, getenv func(string) string, patie
 	if err := s.call("thread/loaded/list", object{}, &loaded); err != nil {
 		return nil, err
 	}
-	if !slices.Contains(loaded.Data, session) {
+	if s.loaded = loaded.Data; !slices.Contains(s.loaded, session) {
 		return nil, errNotServed
 	}
 	return s, nil

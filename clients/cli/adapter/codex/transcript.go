@@ -54,5 +54,14 @@ func (t transcript) pending() (calls []modelCall, found bool) {
 			calls = slices.DeleteFunc(calls, func(c modelCall) bool { return c.ID == call.ID })
 		}
 	}
+	for _, call := range slices.Clone(calls) {
+		if call.Name == scriptTool {
+			inner, plain := callsIn(call.Input)
+			if calls = append(calls, inner...); !plain {
+				// Any request may be this script's, with any arguments.
+				return nil, true
+			}
+		}
+	}
 	return calls, true
 }
