@@ -72,6 +72,16 @@ type Event struct {
 	// Say hands the agent a message, and Halt ends its turn. Each is nil where this hook's reply can't.
 	Say, Halt func(text string) Output
 
+	// Use judges the one call of a Calling or an Asking event. Without it no mode, list or guardrail applies to the call.
+	Use func(project.Place) Use
+	// Force makes the agent ask about a call that is Calling, and Refuse denies it. Where Force is nil, a Calling
+	// event that has a Request is held until Beckon answers that, and one that has none is refused.
+	Force, Refuse func(reason string) Output
+	// OwnMode, if this event tells, is what the agent's own settings come to: ask, plan, edits, auto, bypass or deny.
+	OwnMode string
+	// CallFailed says that what was Called failed, and Planned that it was a plan, which has been approved.
+	CallFailed, Planned bool
+
 	// WaitSeconds, if set, is how soon the agent gives up on this Request.
 	WaitSeconds int
 	// Follow asks that a Follower be following the session from now on.

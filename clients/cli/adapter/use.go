@@ -1,0 +1,120 @@
+package adapter
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/shared/protocol"
+	"github.com/beckon/beckon/shared/rules"
+)
+
+// UnattendedName is the variable that marks a run that waits for a person in Beckon, and is refused if none comes.
+const UnattendedName = "BECKON_UNATTENDED"
+
+// Unattended reports whether this is such a run.
+func Unattended(getenv func(string) string) bool {
+	value := strings.ToLower(strings.TrimSpace(getenv(UnattendedName)))
+	return value == "1" || value == "true" || value == "yes"
+}
+
+// Use is what a call would do, judged on its whole input, for modes and guardrails.
+type Use struct {
+	protocol.Judgement
+	// Inert marks a call that touches nothing, such as a todo, a question or a plan. It is never stopped.
+	Inert bool
+	// ReadOnly marks one that needs no plan, wherever it reads.
+	ReadOnly bool
+	Command  string
+	// Paths are the files that it names, before and after their links are resolved: from the project's root
+	// if they are inside it. FullPaths are the same from the system's root.
+	Paths, FullPaths []string
+}
+
+// Inert is the Use of a call that touches nothing.
+func Inert() Use {
+	return Use{Judgement: protocol.Judgement{Class: protocol.ClassLook}, Inert: true, ReadOnly: true}
+}
+
+// Other is the Use of a call that isn't a command, a read or an edit. It may write to those paths.
+func Other(place project.Place, paths ...string) Use {
+	u := Editing(place, paths...)
+	u.Class = protocol.ClassOther
+	return u
+}
+
+// Running is the Use of a command. It is plain if it is for a POSIX shell, and nothing else in the input changes what it does.
+func Running(place project.Place, command string, plain bool) Use {
+	// A command reaches the files of its folder without naming it.
+	u := Reading(place, ".")
+	u.Shell = plain && u.Class == protocol.ClassLook
+	u.Class, u.ReadOnly, u.Command = protocol.ClassOther, false, command
+	u.AlwaysAsk = u.namesStanding() || rules.CommandChangesStanding(command)
+	return u
+}
+
+// Reading is the Use of a call that only reads those paths.
+func Reading(place project.Place, paths ...string) Use {
+	u := Use{Judgement: protocol.Judgement{Class: protocol.ClassLook}, ReadOnly: true}
+	for _, given := range paths {
+		found := place.Locate(strings.TrimSpace(given))
+		if found.Outside || found.Unsure || given != strings.TrimSpace(given) {
+			u.Class = protocol.ClassOther
+		}
+		written := strings.TrimSpace(given)
+		if !filepath.IsAbs(written) && !strings.HasPrefix(written, "~") {
+			written = filepath.Join(place.Dir, written)
+		}
+		written = filepath.Clean(written)
+		u.FullPaths = append(u.FullPaths, found.Real, written)
+		if inside, err := filepath.Rel(place.Root, written); err == nil && filepath.IsLocal(inside) {
+			written = inside
+		}
+		u.Paths = append(u.Paths, found.Shown, written)
+	}
+	return u
+}
+
+// Editing is the Use of a call that changes those files.
+func Editing(place project.Place, paths ...string) Use {
+	u := Reading(place, paths...)
+	if u.Class == protocol.ClassLook && len(paths) > 0 {
+		u.Class = protocol.ClassEdit
+	} else {
+		u.Class = protocol.ClassOther
+	}
+	u.ReadOnly, u.AlwaysAsk = false, u.namesStanding()
+	return u
+}
+
+func (u Use) namesStanding() bool {
+	for _, path := range u.FullPaths {
+		if rules.ChangesStanding(path) {
+			return true
+		}
+	}
+	return false
+}
+
+// SendsAddress reports whether a call that could reach the network holds the account's email address.
+// Input is the call's text. The address is looked up only if the input could hold one.
+func (u Use) SendsAddress(input string, address func() string) bool {
+	if !strings.Contains(input, "@") && !strings.Contains(input, "%40") {
+		return false
+	}
+	wanted := strings.ToLower(address())
+	plain := strings.NewReplacer("%40", "@", "%2b", "+", "%2e", ".").Replace(strings.ToLower(input))
+	if wanted == "" || !strings.Contains(plain, wanted) {
+		return false
+	}
+	_, reaches := rules.Allowing([]string{"git config", "git commit", "git log", "git shortlog", "echo", "grep"}, u.Command)
+	return reaches != nil
+}
+
+// PrefixOffer is the id of the offer that a PrefixOfferer adds.
+const PrefixOffer = "prefix"
+
+// PrefixOfferer is a Request whose agent can keep a rule, for the session, for all commands that start with some words.
+type PrefixOfferer interface {
+	Offering(prefix string) Request
+}
