@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/project"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -14,7 +15,7 @@ import (
 // describer takes each field that it understands out of the input, so that what is left at the end is unknown.
 type describer struct {
 	place project.Place
-	input map[string]json.RawMessage
+	input adapter.Fields
 	call  protocol.Call
 }
 
@@ -25,7 +26,7 @@ func (d *describer) permission(c toolCall) {
 		d.command()
 	case "Read":
 		d.file(protocol.Read, d.text("file_path"))
-		d.skip("offset", "limit", "pages")
+		d.input.Skip("offset", "limit", "pages")
 	case "Grep":
 		// All its other fields narrow what is read.
 		d.file(protocol.Read, d.text("path"))
@@ -38,10 +39,10 @@ func (d *describer) permission(c toolCall) {
 		d.file(protocol.Read, pattern)
 	case "WebFetch":
 		d.call.Action, d.call.Summary = protocol.Fetch, d.text("url")
-		d.skip("prompt")
+		d.input.Skip("prompt")
 	case "WebSearch":
 		d.call.Action, d.call.Summary = protocol.Search, d.text("query")
-		d.skip("allowed_domains", "blocked_domains")
+		d.input.Skip("allowed_domains", "blocked_domains")
 	case "Write", "Edit", "MultiEdit":
 		d.change(c.Tool)
 		d.done()
@@ -61,14 +62,14 @@ func (d *describer) permission(c toolCall) {
 	}
 	d.done()
 	var arguments bytes.Buffer
-	if json.Indent(&arguments, c.Input, "", "  ") == nil && fieldsOf(c.Input) != nil {
+	if json.Indent(&arguments, c.Input, "", "  ") == nil && adapter.FieldsOf(c.Input) != nil {
 		d.call.Arguments = arguments.String()
 	}
 }
 
 func (d *describer) command() {
 	d.call.Action, d.call.Summary, d.call.Description = protocol.Run, d.text("command"), d.text("description")
-	d.skip("timeout")
+	d.input.Skip("timeout")
 	if dir := d.place.Locate("."); dir.Outside {
 		d.note("Runs outside the project, in " + dir.Shown)
 	} else if dir.Shown != "." {
@@ -92,23 +93,8 @@ func (d *describer) file(action protocol.Action, given string) project.Path {
 	return found
 }
 
-func (d *describer) text(name string) string { return take[string](d.input, name) }
-func (d *describer) flag(name string) bool   { return take[bool](d.input, name) }
-
-// take leaves a field of the wrong type in place, as unknown.
-func take[T any](input map[string]json.RawMessage, name string) (value T) {
-	if json.Unmarshal(input[name], &value) == nil {
-		delete(input, name)
-	}
-	return value
-}
-
-// skip passes over fields that can't make the call do more than the card shows.
-func (d *describer) skip(names ...string) {
-	for _, name := range names {
-		delete(d.input, name)
-	}
-}
+func (d *describer) text(name string) string { return adapter.Take[string](d.input, name) }
+func (d *describer) flag(name string) bool   { return adapter.Take[bool](d.input, name) }
 
 func (d *describer) done() {
 	if len(d.input) > 0 {

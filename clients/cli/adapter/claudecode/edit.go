@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/filechange"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -52,13 +53,13 @@ func (d *describer) change(tool string) {
 
 func (d *describer) edits(tool string) []edit {
 	read := func(fields map[string]json.RawMessage) edit {
-		return edit{take[string](fields, "old_string"), take[string](fields, "new_string"), take[bool](fields, "replace_all")}
+		return edit{adapter.Take[string](fields, "old_string"), adapter.Take[string](fields, "new_string"), adapter.Take[bool](fields, "replace_all")}
 	}
 	if tool == "Edit" {
 		return []edit{read(d.input)}
 	}
 	var edits []edit
-	for _, fields := range take[[]map[string]json.RawMessage](d.input, "edits") {
+	for _, fields := range adapter.Take[[]map[string]json.RawMessage](d.input, "edits") {
 		if edits = append(edits, read(fields)); len(fields) > 0 {
 			d.gap(protocol.GapUnknownField)
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/project"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
@@ -94,14 +95,14 @@ func allow(id, kind string, scope beckon.Scope, rules []rule) offer {
 
 // exactRule returns a rule for this command or file alone, unless it holds a character that a rule would read as a pattern.
 func (r request) exactRule(place project.Place) []rule {
-	input := fieldsOf(r.Input)
+	input := adapter.FieldsOf(r.Input)
 	switch r.Tool {
 	case "Bash", "PowerShell":
-		if command := strings.TrimSpace(take[string](input, "command")); command != "" && !strings.ContainsAny(command, "*\n") {
+		if command := strings.TrimSpace(adapter.Take[string](input, "command")); command != "" && !strings.ContainsAny(command, "*\n") {
 			return []rule{{r.Tool, command}}
 		}
 	case "Read", "Write", "Edit", "MultiEdit":
-		given := take[string](input, "file_path")
+		given := adapter.Take[string](input, "file_path")
 		file := place.Locate(given).Real
 		if given == "" || !strings.HasPrefix(file, "/") || strings.ContainsAny(file, "*?[]{}!#\\()\n") {
 			return nil

@@ -36,16 +36,16 @@ func (r request) Kind() beckon.RequestKind {
 func (r request) HidesPrompt() bool { return r.subagent != "" }
 
 func (r request) Describe(place project.Place) protocol.Call {
-	d := describer{place: place, input: fieldsOf(r.Input), call: protocol.Call{Kind: r.Kind(), Subagent: r.subagent}}
+	d := describer{place: place, input: adapter.FieldsOf(r.Input), call: protocol.Call{Kind: r.Kind(), Subagent: r.subagent}}
 	switch d.call.Kind {
 	case beckon.Question:
 		d.call.Questions = questionsIn(d.input["questions"])
 	case beckon.Plan:
 		d.call.Plan = d.text("plan")
-		d.skip("planFilePath")
+		d.input.Skip("planFilePath")
 		// It grants permissions along with the plan, which the card doesn't show.
 		if string(d.input["allowedPrompts"]) == "[]" {
-			d.skip("allowedPrompts")
+			d.input.Skip("allowedPrompts")
 		}
 		d.done()
 	default:
@@ -65,7 +65,7 @@ func (r request) Reply(place project.Place, answer protocol.Answer) (out adapter
 	// An allow counts for a question or a plan only if it comes with the input.
 	switch r.Kind() {
 	case beckon.Question:
-		input := answered(fieldsOf(r.Input), answer.Answers)
+		input := answered(adapter.FieldsOf(r.Input), answer.Answers)
 		decision["updatedInput"], result = input, digest(input["answers"])
 	case beckon.Plan:
 		decision["updatedInput"] = r.Input

@@ -28,7 +28,7 @@ func (c toolCall) identify() adapter.ToolCall {
 		// Its input is gone by the time it has run.
 		input = nil
 	case questionTool:
-		fields := fieldsOf(c.Input)
+		fields := adapter.FieldsOf(c.Input)
 		if input = fields["questions"]; fields["answers"] != nil {
 			result = digest(fields["answers"])
 		}
@@ -41,12 +41,6 @@ func digest(raw json.RawMessage) string {
 	var value any
 	_ = json.Unmarshal(raw, &value) // It is part of valid JSON, or missing.
 	return beckon.DeriveID(string(encode(value)))
-}
-
-// fieldsOf keeps names exact. A struct would take "Command" for "command", which Claude Code doesn't.
-func fieldsOf(raw json.RawMessage) (fields map[string]json.RawMessage) {
-	_ = json.Unmarshal(raw, &fields) // What is no object has no fields.
-	return fields
 }
 
 // todos returns how a call that has run changes the todo list, or nil if it doesn't.
