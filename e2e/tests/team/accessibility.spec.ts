@@ -8,6 +8,7 @@ const pages = {
   Workspace: "Only named people",
   Members: "Signed in",
   Projects: "Everyone whose role allows it",
+  "Your modes": "New profile",
   Computers: "Last seen",
   Keys: "Last used",
   "Audit log": "allowed a request",

@@ -69,6 +69,7 @@ export const withQuery = (path: string, query: Record<string, string>) =>
 export const api = {
   get: <T>(path: string) => call<T>("GET", path),
   post: <T>(path: string, body: unknown = {}) => call<T>("POST", path, body),
+  put: <T>(path: string, body: unknown) => call<T>("PUT", path, body),
   patch: <T>(path: string, body: unknown) => call<T>("PATCH", path, body),
   delete: <T = void>(path: string) => call<T>("DELETE", path),
   file: (path: string): Promise<{ blob: Blob; headers: Headers }> => exchange("GET", path),

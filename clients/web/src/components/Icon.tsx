@@ -29,6 +29,7 @@ const paths = {
   question: `${circle}M6.3 6.5c0-2.2 3.5-2.1 3.5 0C9.8 7.8 8 7.7 8 9M8 11.2v.1`,
   send: "M8 13V3M3.5 7.5 8 3l4.5 4.5",
   settings: "M2 4.5h7M12 4.5h2M2 11.5h2M7 11.5h7M9 3h3v3H9ZM4 10h3v3H4Z",
+  shield: "M8 2l5 2v4c0 3-2 5-5 6-3-1-5-3-5-6V4Z",
   shrink: "M13.5 6.5h-4v-4M2.5 9.5h4v4M9.5 6.5l4-4M6.5 9.5l-4 4",
   stop: "M4 4h8v8H4Z",
   waiting: `${circle}M8 5v3.5M8 10.9v.1`,

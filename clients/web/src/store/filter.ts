@@ -7,6 +7,7 @@ export const statusNames = {
   permission: "Needs approval",
   question: "Question open",
   plan: "Plan ready",
+  guardrail: "Paused by a guardrail",
   needs_you: "Waiting",
   working: "Working",
   idle: "Idle",

@@ -9,6 +9,7 @@ import { narrow } from "../../store/device";
 import { statusNames, statusOf } from "../../store/filter";
 import { expanded } from "../../store/layout";
 import { appPath, workspace } from "../../store/session";
+import { Shield } from "../modes/Shield";
 
 const AgentDialog = lazy(() => import("./AgentDialog"));
 
@@ -49,6 +50,7 @@ export function AgentHeader({ agent, tab }: { agent: Agent; tab: "chat" | "work"
             ))}
           </p>
         </div>
+        <Shield agent={agent} />
         {(readable || expanded.value) && (
           <Button
             kind="quiet"

@@ -34,6 +34,7 @@ export function ChatEntry(props: Props) {
       <Icon name={icon ?? "info"} />
       <span>
         {words}
+        {!!entry.count && `: ${entry.count}`}
         {entry.text && (
           <>
             : <bdi>{entry.text}</bdi>
@@ -52,6 +53,9 @@ const notes: Record<NonNullable<Entry["note"]>, [IconName, string]> = {
   helper_started: ["forward", "Helper started"],
   helper_finished: ["check", "Helper finished"],
   instruction: ["computer", "An instruction was typed in the terminal"],
+  guardrail: ["shield", "Paused by a guardrail"],
+  automatic: ["shield", "Allowed automatically"],
+  email_refused: ["shield", "Refused a call that would send the account's email address"],
   question_left: ["question", "A question couldn't be shown here, and was left to the terminal"],
 };
 

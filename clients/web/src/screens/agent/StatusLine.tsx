@@ -13,6 +13,7 @@ const phrases: Record<Status, string> = {
   permission: "Waiting for approval",
   question: "Waiting for an answer",
   plan: "Waiting for its plan to be approved",
+  guardrail: "Paused by a guardrail",
   needs_you: "Waiting",
   working: "Working",
   idle: "Waiting for a reply",

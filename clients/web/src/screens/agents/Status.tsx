@@ -5,6 +5,7 @@ const icons: Record<Status, IconName> = {
   permission: "waiting",
   question: "question",
   plan: "waiting",
+  guardrail: "shield",
   needs_you: "waiting",
   working: "working",
   idle: "circle",

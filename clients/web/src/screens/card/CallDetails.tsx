@@ -39,6 +39,11 @@ function Permission({ call, agent }: { call: Call; agent: string }) {
   const summarySaysAll = !!summary && ["run", "read", "fetch", "search"].includes(call.action ?? "");
   return (
     <>
+      {call.guardrail && (
+        <Notice icon="shield">
+          Paused by a guardrail: <Code text={call.guardrail} />
+        </Notice>
+      )}
       <div class="row">
         <h2>{sentence(call)}</h2>
         {tool && !sentence(call).includes(tool) && <bdi class="tag">{tool}</bdi>}

@@ -3,7 +3,9 @@ import type { Call, Request } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Code } from "../../components/Exact";
 import { LimitedText, tooLong } from "../../components/LimitedText";
+import { agents } from "../../store/agents";
 import { useDraft } from "../../store/drafts";
+import { workspace } from "../../store/session";
 import { feedbackDraft, type Respond } from "./answering";
 import { isShownWhole } from "./CallDetails";
 import { useSteady } from "./steady";
@@ -29,6 +31,12 @@ export function Decision({ request, call, busy, respond }: Props) {
   const plan = call.kind === "plan";
   const mayAllow = request.complete && isShownWhole(call);
   const offers = (request.own && mayAllow && call.offers) || [];
+  const mayBypass =
+    request.own &&
+    mayAllow &&
+    call.kind === "permission" &&
+    workspace.value?.max_mode === "bypass" &&
+    agents.get(request.agent_id)?.abilities?.includes("modes");
 
   if (writing) {
     const cancel = () => {
@@ -74,11 +82,11 @@ export function Decision({ request, call, busy, respond }: Props) {
         </Button>
         {request.complete && (
           <Button kind="primary" busy={busy} disabled={!mayAllow} onClick={() => respond({ decision: "allow" })}>
-            {plan ? "Approve plan" : "Allow once"}
+            {plan ? "Approve plan" : call.kind === "guardrail" ? "Approve to continue" : "Allow once"}
           </Button>
         )}
       </div>
-      {offers.length > 0 && (
+      {(offers.length > 0 || mayBypass) && (
         <div class="offers">
           {offers.map((offer) => (
             <button
@@ -90,6 +98,15 @@ export function Decision({ request, call, busy, respond }: Props) {
               <span>{offerLabel(offer, call.tool)}</span> <Code text={offer.rule} />
             </button>
           ))}
+          {mayBypass && (
+            <button
+              type="button"
+              aria-disabled={busy || undefined}
+              onClick={() => respond({ decision: "allow", everything: true })}
+            >
+              <span>Allow everything</span> <Code text="Mode: Bypass all" />
+            </button>
+          )}
         </div>
       )}
     </fieldset>

@@ -1,6 +1,11 @@
 import type { Call, Offer, Request } from "../../api/types";
 
-export const kindNames = { permission: "Permission request", question: "Question", plan: "Plan" };
+export const kindNames = {
+  permission: "Permission request",
+  question: "Question",
+  plan: "Plan",
+  guardrail: "Guardrail",
+};
 
 const deeds = {
   run: ["Run this command?", "Run a command"],
@@ -55,7 +60,7 @@ function verdict({ kind, answer }: Request): string {
     answer.scope ?? "once"
   ];
   const allowed = kind === "plan" ? "Approved" : `Allowed${lasting}`;
-  const denied = { permission: "Denied", question: "Declined", plan: "Sent back" }[kind];
+  const denied = { permission: "Denied", question: "Declined", plan: "Sent back", guardrail: "Denied" }[kind];
   const done = { allow: allowed, deny: denied, answer: "Answered" }[answer.decision];
   return `${done} by ${answer.by}${answer.via === "key" ? " with a key" : ""}`;
 }

@@ -5,6 +5,7 @@ import { Computers } from "./computers/Computers";
 import { Insights } from "./insights/Insights";
 import { Keys } from "./keys/Keys";
 import { Members } from "./members/Members";
+import { Modes } from "./modes/Modes";
 import { Projects } from "./projects/Projects";
 import { Workspace } from "./workspace/Workspace";
 
@@ -22,6 +23,7 @@ export const pages: SettingsPage[] = [
   { path: "workspace", title: "Workspace", icon: "settings", View: Workspace },
   { path: "members", title: "Members", icon: "person", View: Members },
   { path: "projects", title: "Projects", icon: "folder", View: Projects },
+  { path: "modes", title: "Your modes", icon: "shield", View: Modes },
   { path: "computers", title: "Computers", icon: "computer", View: Computers },
   { path: "keys", title: "Keys", icon: "key", View: Keys },
   { path: "audit", title: "Audit log", icon: "list", View: Audit, ownersOnly: true },

@@ -5,9 +5,11 @@ const scopes: Record<string, string> = { session: " for the session", project: "
 
 const request = (e: Entry) => `${requests[e.subject ?? ""] ?? `a ${e.subject} request`} from ${e.agent}`;
 
+const byRule = (e: Entry) => (e.via === "rule" ? ` automatically (${e.detail})` : "");
+
 const sentences: Record<string, (e: Entry) => string> = {
-  "request.allow": (e) => `allowed ${request(e)}${scopes[e.detail ?? ""] ?? ""}`,
-  "request.deny": (e) => `denied ${request(e)}`,
+  "request.allow": (e) => `allowed ${request(e)}${scopes[e.detail ?? ""] ?? byRule(e)}`,
+  "request.deny": (e) => `denied ${request(e)}${byRule(e)}`,
   "request.answer": (e) => `answered ${request(e)}`,
   "request.ask_again": (e) => `had ${e.agent} ask again`,
   "message.send": (e) => `sent a message to ${e.agent}`,
@@ -15,6 +17,15 @@ const sentences: Record<string, (e: Entry) => string> = {
   "agent.stop": (e) => `stopped ${e.agent}`,
   "agent.rename": (e) => `renamed the agent ${e.agent} to ${e.detail}`,
   "agent.share": (e) => `shared ${e.agent} with ${e.detail || "nobody"}`,
+  "agent.mode": (e) => `set the mode of ${e.agent} to ${e.detail}`,
+  "agent.allow": (e) => `set the allow list of ${e.agent} (${e.detail})`,
+  "profile.save": (e) => `saved the profile ${e.subject} (${e.detail})`,
+  "profile.delete": (e) => `deleted the profile ${e.subject}`,
+  "project.allow": (e) => `set the allow list of ${e.project} (${e.detail})`,
+  "project.guardrails": (e) => `set the guardrails of ${e.project} (${e.detail})`,
+  "workspace.guardrails": (e) => `set the workspace's guardrails (${e.detail})`,
+  "workspace.max_mode": (e) => `set the loosest mode to ${e.detail}`,
+  "member.default_mode": (e) => `set their new agents' mode to ${e.detail}`,
   "member.invite": (e) => `invited ${e.subject} as ${e.detail}`,
   "member.join": (e) => `joined as ${e.detail}`,
   "member.role": (e) => `changed the role of ${e.subject} to ${e.detail}`,

@@ -3,7 +3,7 @@ import { useAction } from "../../../api/hooks";
 import { Refusal } from "../../../components/Refusal";
 import { Switch } from "../../../components/Switch";
 import { useUnsaved } from "./drafts";
-import { TextField } from "./fields";
+import { Choice, type Option, TextField } from "./fields";
 import { SaveForm } from "./forms";
 import { Section } from "./Page";
 
@@ -28,6 +28,36 @@ export function SwitchSetting({ title, about, on, mayChange, onChange }: SwitchP
   return (
     <Section title={title} about={about} control={control}>
       <Refusal problem={action.problem} />
+    </Section>
+  );
+}
+
+interface ChoiceProps<T> {
+  /** Names the unsaved choice. */
+  id: string;
+  title: string;
+  about: string;
+  options: Option<T>[];
+  value: T;
+  mayChange: boolean;
+  onSave: (value: T) => Promise<unknown>;
+}
+
+export function ChoiceSetting<T extends string>({ id, title, about, options, mayChange, ...props }: ChoiceProps<T>) {
+  const [picked, setPicked] = useUnsaved<T>(id);
+  const value = picked ?? props.value;
+  const saved = options.find((option) => option.value === props.value);
+  return (
+    <Section title={title} about={about}>
+      {mayChange ? (
+        <SaveForm changed={value !== props.value} onSave={() => props.onSave(value)} onDiscard={() => setPicked(null)}>
+          <Choice hideLabel label={title} options={options} value={value} onChange={setPicked} />
+        </SaveForm>
+      ) : (
+        <p>
+          {saved?.label}. {saved?.about}
+        </p>
+      )}
     </Section>
   );
 }

@@ -1,6 +1,9 @@
 import type { Schemas } from "../../../api/types";
 import { Icon } from "../../../components/Icon";
+import { Notice } from "../../../components/Notice";
 import { appPath, workspace } from "../../../store/session";
+import { AllowListForm } from "../../modes/AllowList";
+import { GuardrailsForm } from "../../modes/Guardrails";
 import { ApproversForm, approversInWords } from "../parts/approvers";
 import { type LiveList, Loaded } from "../parts/loading";
 import { Page, Section } from "../parts/Page";
@@ -53,6 +56,35 @@ export function ProjectPage({ id, projects, members }: Props) {
             )
           }
         </Loaded>
+      </Section>
+      <Section
+        title="Allow list"
+        about={`What runs without a card. It answers in the name of ${project.allow_by ?? "the owner who saves it"}, so only for agents that they could answer: their own, and those on computers that let teammates in.`}
+      >
+        {project.allow_void && (
+          <Notice icon="alert">
+            It answers nothing, as {project.allow_by} has since been demoted or removed. An owner can save it again.
+          </Notice>
+        )}
+        <AllowListForm
+          id={id}
+          list={project.allow}
+          lapsed={project.allow_void}
+          readOnly={!isOwner()}
+          onSave={(allow) => change({ allow })}
+        />
+      </Section>
+      <Section
+        title="Guardrails"
+        about="What must stop for a person in every mode, beside the workspace's guardrails. They catch mistakes, and are no sandbox."
+      >
+        <GuardrailsForm
+          id={id}
+          guardrails={project.guardrails}
+          inherited={workspace.value?.guardrails}
+          readOnly={!isOwner()}
+          onSave={(guardrails) => change({ guardrails })}
+        />
       </Section>
       <SwitchSetting
         title="Work details"

@@ -7,8 +7,8 @@ import { Page, Section } from "../parts/Page";
 import { changeWorkspace, isMe, isOwner, type Member } from "../parts/place";
 import { NameSetting, SwitchSetting, Value } from "../parts/settings";
 import { Admission } from "./Admission";
-import { DetailCap } from "./DetailCap";
 import { Leave } from "./Leave";
+import { Policy } from "./Policy";
 
 export function Workspace() {
   const members = useList<Member>("/members");
@@ -59,7 +59,7 @@ export function Workspace() {
           }
         </Loaded>
       </Section>
-      <DetailCap cap={here.max_detail} />
+      <Policy here={here} />
       {owner && <Admission rules={here.admission ?? []} />}
       <Section
         title={`Your role: ${roles[here.role].label}`}
