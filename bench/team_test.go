@@ -31,14 +31,19 @@ func newTeam(s *stacktest.Stack, owner string) team {
 	return t
 }
 
-// session is one Claude Code session in mid-turn, as the built hook sees it.
+// session is one agent's session in mid-turn, as the built hook sees it.
 type session struct {
 	b        *testing.B
 	id, home string
+	kind     string
 	env      []string
 }
 
 func newSession(b *testing.B, server, key string) *session {
+	return newSessionOf(b, "claude-code", server, key)
+}
+
+func newSessionOf(b *testing.B, kind, server, key string) *session {
 	// The session's courier ends when this stand-in for the agent does, or its folder goes.
 	agent := exec.Command("sleep", "1800")
 	must(b, agent.Start())
@@ -53,7 +58,7 @@ func newSession(b *testing.B, server, key string) *session {
 	must(b, os.Mkdir(filepath.Join(home, ".beckon"), 0o700))
 	config := "BECKON_SERVER=" + server + "\nBECKON_KEY=" + key + "\nBECKON_REMOTE=own\nBECKON_DETAIL=full\n"
 	must(b, os.WriteFile(filepath.Join(home, ".beckon", "config.env"), []byte(config), 0o600))
-	s := &session{b: b, id: rand.Text(), home: home, env: []string{
+	s := &session{b: b, id: rand.Text(), home: home, kind: kind, env: []string{
 		"HOME=" + home, "PATH=" + os.Getenv("PATH"), "CLAUDE_PID=" + strconv.Itoa(agent.Process.Pid),
 	}}
 	must(b, s.hook(s.input("SessionStart", object{"source": "startup"})).Run())
@@ -63,14 +68,24 @@ func newSession(b *testing.B, server, key string) *session {
 
 func (s *session) input(event string, fields object) []byte {
 	fields["hook_event_name"], fields["session_id"], fields["cwd"], fields["permission_mode"] = event, s.id, s.home, "default"
+	switch s.kind {
+	case "cursor":
+		// Beckon's only hook on its tool calls comes after them.
+		fields["hook_event_name"], fields["conversation_id"], fields["workspace_roots"] = "postToolUse", s.id, []string{s.home}
+	case "openclaw":
+		// It has none on its tool calls, so its commonest stands in.
+		fields["type"], fields["session"] = "run_start", s.id
+	}
 	input, err := json.Marshal(fields)
 	must(s.b, err)
 	return input
 }
 
-var hookCommand = []string{"../bin/beckon", "hook", "claude-code"}
+func hookOf(kind string) []string { return []string{"../bin/beckon", "hook", kind} }
 
-func (s *session) hook(input []byte) *exec.Cmd { return s.command(input, hookCommand...) }
+var hookCommand = hookOf("claude-code")
+
+func (s *session) hook(input []byte) *exec.Cmd { return s.command(input, hookOf(s.kind)...) }
 
 func (s *session) command(input []byte, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(s.b.Context(), args[0], args[1:]...)
