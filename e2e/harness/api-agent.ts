@@ -11,6 +11,7 @@ export interface Identity {
   computer?: { id: string; os: string; detail: "summary" | "full" };
   remote: "off" | "own" | "team";
   abilities: string[];
+  own_mode?: string;
 }
 
 /** An agent that speaks the ingest API itself, for tests of the app that need no real program. */
