@@ -89,7 +89,8 @@ func (c testCase) play(t *testing.T, shared *stacktest.Stack, driver *conformanc
 		p.take(s)
 	}
 	p.network.set(faults{})
-	p.take(step{Do: "close"})
+	// This only tidies up, and an impatient agent may fail to.
+	p.take(step{Do: "close", Want: object{}})
 }
 
 func (p *play) take(s step) {

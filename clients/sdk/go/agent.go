@@ -59,7 +59,7 @@ type Agent struct {
 	received          map[string]bool
 }
 
-// ErrClosed is what an agent's calls return once it has been closed.
+// ErrClosed is what an agent's calls return once it has been closed, or a new run of its session has taken its place.
 var ErrClosed = errors.New("the agent has been closed")
 
 // NewAgent makes no call yet. Close the agent when the program is done with it.
@@ -110,12 +110,10 @@ func (a *Agent) SetTodos(ctx context.Context, todos ...protocol.Todo) error {
 
 // Close ends the agent, which withdraws its requests and erases its chat.
 func (a *Agent) Close() error {
-	if a.life.Err() != nil {
-		return nil
-	}
+	needless := a.life.Err() != nil
 	a.end(ErrClosed)
-	unused := false
-	if a.beat.Do(func() { unused = true }); unused {
+	// An agent that made no call was never seen.
+	if a.beat.Do(func() { needless = true }); needless {
 		return nil
 	}
 	return a.deliver(context.Background(), a.queue(protocol.Event{Type: protocol.EventEnd}), min(a.patience, briefly))

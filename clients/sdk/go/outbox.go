@@ -35,7 +35,11 @@ func (a *Agent) report(ctx context.Context, events ...protocol.Event) error {
 	defer done()
 	b := a.queue(events...)
 	defer a.drop(b, nil)
-	return a.deliver(ctx, b, a.patience)
+	err := a.deliver(ctx, b, a.patience)
+	if err == nil && len(events) > 0 && a.Standing().Ended {
+		return ErrClosed
+	}
+	return err
 }
 
 // confirm tells what has already happened. What it can't send now goes with the next call or heartbeat.

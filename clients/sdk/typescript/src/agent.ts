@@ -224,8 +224,9 @@ export class Agent {
     });
   }
 
-  #report(events: Event[], { signal }: Cancel = {}): Promise<void> {
-    return this.#within(signal, (signal) => this.#outbox.report(events, this.#connection.patienceMs, signal));
+  async #report(events: Event[], { signal }: Cancel = {}): Promise<void> {
+    await this.#within(signal, (signal) => this.#outbox.report(events, this.#connection.patienceMs, signal));
+    if (events.length && this.standing?.ended) throw new ClosedError();
   }
 
   #confirm(events: Event[]): Promise<void> {

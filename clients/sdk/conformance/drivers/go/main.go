@@ -19,16 +19,16 @@ type object = map[string]any
 type order struct {
 	ID, On, Do string
 	With       struct {
-		Server, Key, Tool, Command, Text, ID string
-		Patience, Heartbeat, Timeout         float64
-		Messages                             bool
-		Remote                               beckon.Remote
-		State                                beckon.AgentState
-		Input                                any
-		Options                              []string
-		Call                                 protocol.Call
-		Todos                                []protocol.Todo
-		Answers                              []protocol.Picks
+		Server, Key, Session, Tool, Command, Text, ID string
+		Patience, Heartbeat, Timeout                  float64
+		Messages                                      bool
+		Remote                                        beckon.Remote
+		State                                         beckon.AgentState
+		Input                                         any
+		Options                                       []string
+		Call                                          protocol.Call
+		Todos                                         []protocol.Todo
+		Answers                                       []protocol.Picks
 	}
 }
 
@@ -66,7 +66,7 @@ func run(ctx context.Context, o order) (any, error) {
 	var err error
 	switch o.Do {
 	case "new_agent":
-		handle, err = sdk.NewAgent(sdk.Options{Connection: connection, Project: "shop", Remote: w.Remote, Messages: w.Messages, Heartbeat: seconds(w.Heartbeat)})
+		handle, err = sdk.NewAgent(sdk.Options{Connection: connection, Project: "shop", Session: w.Session, Remote: w.Remote, Messages: w.Messages, Heartbeat: seconds(w.Heartbeat)})
 	case "new_actions":
 		handle, err = sdk.NewActions(connection)
 	case "cancel":

@@ -241,6 +241,8 @@ class AsyncAgent:
 
     async def _report(self, event: Json) -> None:
         await self._within(self._outbox.report([event], self._connection.patience))
+        if self.standing.get("ended"):
+            raise ClosedError
 
     async def _post(self, events: list[Json], limit: float) -> None:
         # A report mustn't shut teammates out of a wait that is under way.

@@ -24,11 +24,9 @@ def _background(_pid: int) -> asyncio.AbstractEventLoop:
     return loop
 
 
-def _constructor(inner: Callable[P, object]) -> Callable[Concatenate["_Blocking", P], None]:
-    def construct(self: "_Blocking", /, *args: P.args, **kwargs: P.kwargs) -> None:
-        self._inner, self._loop = inner(*args, **kwargs), _background(os.getpid())
-
-    return construct
+def _takes_what(inner: Callable[P, object]) -> Callable[[Any], Callable[Concatenate[Any, P], None]]:
+    """Shows type checkers and help() the async class's arguments."""
+    return functools.wraps(inner.__init__)
 
 
 def _blocking(method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]]) -> Callable[Concatenate[Any, P], T]:
@@ -44,8 +42,8 @@ def _blocking(method: Callable[Concatenate[Any, P], Coroutine[Any, Any, T]]) -> 
 
 
 class _Blocking:
-    _inner: Any
-    _loop: asyncio.AbstractEventLoop
+    def __init__(self, inner: Any) -> None:
+        self._inner, self._loop = inner, _background(os.getpid())
 
     def close(self) -> None:
         """Closes the connection, and ends an agent."""
@@ -61,7 +59,10 @@ class _Blocking:
 class Agent(_Blocking):
     """AsyncAgent for code that blocks. Any thread may call it."""
 
-    __init__ = _constructor(AsyncAgent)
+    @_takes_what(AsyncAgent)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(AsyncAgent(**options))
+
     approve = _blocking(AsyncAgent.approve)
     approve_plan = _blocking(AsyncAgent.approve_plan)
     ask = _blocking(AsyncAgent.ask)
@@ -80,7 +81,10 @@ class Agent(_Blocking):
 class Actions(_Blocking):
     """AsyncActions for code that blocks. Any thread may call it."""
 
-    __init__ = _constructor(AsyncActions)
+    @_takes_what(AsyncActions)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(AsyncActions(**options))
+
     agents = _blocking(AsyncActions.agents)
     agent = _blocking(AsyncActions.agent)
     requests = _blocking(AsyncActions.requests)
