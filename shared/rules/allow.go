@@ -26,7 +26,7 @@ func Allowing(prefixes []string, command string) (matched []int, why error) {
 			return len(prefix) > 0 && len(prefix) <= len(part) && slices.Equal(prefix, part[:len(prefix)])
 		})
 		if i < 0 {
-			return nil, fmt.Errorf("no rule allows %s", protocol.Line(spell(part), 60))
+			return nil, fmt.Errorf("no rule allows “%s”", protocol.Line(spell(part), 60))
 		}
 		matched = append(matched, i)
 	}

@@ -41,7 +41,9 @@ function Permission({ call, agent }: { call: Call; agent: string }) {
     <>
       {call.guardrail && (
         <Notice icon="shield">
-          Paused by a guardrail: <Code text={call.guardrail} />
+          <p>
+            Paused by a guardrail: <Code text={call.guardrail} />
+          </p>
         </Notice>
       )}
       <div class="row">

@@ -28,7 +28,7 @@ export function AllowListFields(props: { value: TypedList; readOnly?: boolean; o
       <RuleLines
         label="Commands"
         about="One to a line. A command runs if every part of it starts with one of these, word for word."
-        placeholder={"git status\nnpm test"}
+        example="npm test"
         value={value.commands}
         readOnly={readOnly}
         onChange={(commands) => onChange({ ...value, commands })}
@@ -36,7 +36,7 @@ export function AllowListFields(props: { value: TypedList; readOnly?: boolean; o
       <RuleLines
         label="Tools"
         about="One to a line. Every call of the tool runs, but for files outside the project."
-        placeholder="WebSearch"
+        example="WebSearch"
         value={value.tools}
         readOnly={readOnly}
         onChange={(tools) => onChange({ ...value, tools })}

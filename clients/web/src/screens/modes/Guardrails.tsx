@@ -52,7 +52,7 @@ export function GuardrailsForm({ id, guardrails, inherited, readOnly, onSave }: 
         <RuleLines
           label="Commands that pause"
           about="One to a line. * is any text. Other words may come between these, and flags in any order."
-          placeholder="git push --force*"
+          example="git push --force*"
           value={value.commands}
           readOnly={readOnly}
           onChange={(commands) => setTyped({ ...value, commands })}
@@ -60,7 +60,7 @@ export function GuardrailsForm({ id, guardrails, inherited, readOnly, onSave }: 
         <RuleLines
           label="Protected paths"
           about="One to a line, matched at any depth. A folder takes in all under it."
-          placeholder="infra/prod/"
+          example="infra/prod/"
           value={value.paths}
           readOnly={readOnly}
           onChange={(paths) => setTyped({ ...value, paths })}

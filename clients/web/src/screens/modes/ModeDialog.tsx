@@ -30,10 +30,12 @@ export default function ModeDialog({ agent, onClose }: { agent: Agent; onClose: 
     <Dialog title={`${agent.name}'s mode`} onClose={onClose}>
       {ownMode && (
         <Notice icon="alert">
-          In its terminal, {agent.name} {ownMode}.{" "}
-          {isEnforced(agent)
-            ? "Beckon adds the prompts that this mode calls for."
-            : "What it runs there shows no card here."}
+          <p>
+            In its terminal, {agent.name} {ownMode}.{" "}
+            {isEnforced(agent)
+              ? "Beckon adds the prompts that this mode calls for."
+              : "What it runs there shows no card here."}
+          </p>
         </Notice>
       )}
       {agent.void && (
@@ -56,7 +58,11 @@ export default function ModeDialog({ agent, onClose }: { agent: Agent; onClose: 
                 <span class="grow small">
                   <b>{label}</b> {about}
                 </span>
-                {value === mode && <Icon name="check" />}
+                {value === mode && (
+                  <span>
+                    <Icon name="check" />
+                  </span>
+                )}
               </button>
             ))}
           </div>

@@ -12,14 +12,14 @@ import { byLine } from "./lines";
 interface Props {
   label: string;
   about: string;
-  placeholder: string;
+  example: string;
   value: string;
   readOnly?: boolean;
   onChange: (value: string) => void;
 }
 
 /** Rules, one to a line. A phone's corrections would turn quotes and dashes into ones that no shell knows. */
-export function RuleLines({ label, about, onChange, ...rest }: Props) {
+export function RuleLines({ label, about, example, onChange, ...rest }: Props) {
   const id = useId();
   return (
     <div class="field">
@@ -32,6 +32,7 @@ export function RuleLines({ label, about, onChange, ...rest }: Props) {
       <textarea
         {...rest}
         id={id}
+        placeholder={`None yet. For example: ${example}`}
         aria-describedby={`${id}-about`}
         rows={Math.min(10, Math.max(2, rest.value.split("\n").length + 1))}
         spellcheck={false}
@@ -67,12 +68,14 @@ export function TryCommand(rules: Rules) {
       <div role="status">
         {command.trim() && (data || problem) && (
           <Notice icon={problem ? "alert" : data?.outcome === "runs" ? "done" : "info"}>
-            {problem?.detail ?? (unguarded ? "No guardrail matches it." : data?.why)}{" "}
-            {data?.rules?.map((rule) => (
-              <span key={rule}>
-                <Code text={rule} />{" "}
-              </span>
-            ))}
+            <p>
+              {problem?.detail ?? (unguarded ? "No guardrail matches it." : data?.why)}{" "}
+              {data?.rules?.map((rule) => (
+                <span key={rule}>
+                  <Code text={rule} />{" "}
+                </span>
+              ))}
+            </p>
           </Notice>
         )}
       </div>
