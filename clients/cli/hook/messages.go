@@ -50,6 +50,11 @@ func (h *hook) listen() error {
 		return nil
 	}
 	defer release()
+	// One that can also end a turn is read line by line, and stays for as long as the agent.
+	if h.event.Halt != nil {
+		h.attend(context.Background())
+		return nil
+	}
 	held := func() bool { return h.folder.Taken(run.Channel) || h.terminal() == adapter.Prompting }
 	return handover.WhenIdle(context.Background(), h.folder, h.agent, held, h.say)
 }

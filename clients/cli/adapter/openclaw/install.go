@@ -3,19 +3,15 @@ package openclaw
 import (
 	"cmp"
 	_ "embed"
-	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
-	"github.com/beckon/beckon/clients/cli/atomicfile"
 	"github.com/beckon/beckon/clients/cli/install"
 )
 
 //go:embed plugin.js
-var plugin string
+var source string
 
 // Installer keeps Beckon's plugin in the folder from which OpenClaw loads them, and leaves its settings alone.
 type Installer struct{}
@@ -30,59 +26,25 @@ func (Installer) Found(site install.Site) bool {
 }
 
 func (Installer) Install(site install.Site) (file string, changed bool, err error) {
-	for path, text := range stale(site) {
-		changed, err = true, errors.Join(err, atomicfile.Write(path, []byte(text), 0o600))
-	}
-	return pluginDir(site), changed, err
+	return plugin(site).Install()
 }
 
-func (Installer) Uninstall(site install.Site) (removed []string, err error) {
-	for path := range files(site) {
-		if failure := os.Remove(path); failure == nil {
-			removed = []string{pluginDir(site)}
-		} else if !os.IsNotExist(failure) {
-			err = failure
-		}
-	}
-	// Each folder stays if anything else is in it.
-	for dir := pluginDir(site); removed != nil && dir != filepath.Dir(stateDir(site)); dir = filepath.Dir(dir) {
-		_ = os.Remove(dir)
-	}
-	return removed, err
-}
+func (Installer) Uninstall(site install.Site) ([]string, error) { return plugin(site).Uninstall() }
 
-func (Installer) Inspect(site install.Site) (status install.Status) {
-	if _, err := os.Stat(filepath.Join(pluginDir(site), "index.js")); err != nil {
-		return status
-	}
-	if status.File = pluginDir(site); len(stale(site)) > 0 {
-		status.Problems = []string{"The plugin in " + status.File + " is for another copy of beckon. Run `beckon setup`, then restart OpenClaw's gateway."}
-	}
-	return status
+func (Installer) Inspect(site install.Site) install.Status {
+	return plugin(site).Inspect("OpenClaw's gateway")
 }
 
 // Managed returns nothing, since OpenClaw has no settings for a whole computer.
 func (Installer) Managed(install.Site) (text, file string) { return "", "" }
 
-func files(site install.Site) map[string]string {
-	binary, _ := json.Marshal(site.Binary) // A string always encodes.
+func plugin(site install.Site) install.Plugin {
 	dir := pluginDir(site)
-	return map[string]string{
-		filepath.Join(dir, "index.js"):             strings.Replace(plugin, `"BECKON_BINARY"`, string(binary), 1),
+	return install.Plugin{Path: dir, Within: filepath.Dir(stateDir(site)), Files: map[string]string{
+		filepath.Join(dir, "index.js"):             site.Script(source),
 		filepath.Join(dir, "package.json"):         `{"name": "beckon", "version": "1.0.0", "type": "module", "openclaw": {"extensions": ["./index.js"]}}`,
 		filepath.Join(dir, "openclaw.plugin.json"): `{"id": "beckon", "name": "Beckon", "activation": {"onStartup": true}, "configSchema": {"type": "object"}}`,
-	}
-}
-
-// stale returns the files that are missing or differ.
-func stale(site install.Site) map[string]string {
-	all := files(site)
-	for path, text := range all {
-		if now, err := os.ReadFile(path); err == nil && string(now) == text {
-			delete(all, path)
-		}
-	}
-	return all
+	}}
 }
 
 func stateDir(site install.Site) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/beckon/beckon/clients/cli/adapter/codex"
 	"github.com/beckon/beckon/clients/cli/adapter/cursor"
 	"github.com/beckon/beckon/clients/cli/adapter/openclaw"
+	"github.com/beckon/beckon/clients/cli/adapter/opencode"
 )
 
 var adapters = []adapter.Adapter{
@@ -16,6 +17,7 @@ var adapters = []adapter.Adapter{
 	codex.Adapter{},
 	cursor.Adapter{},
 	openclaw.Adapter{},
+	opencode.Adapter{},
 }
 
 // All returns every adapter.

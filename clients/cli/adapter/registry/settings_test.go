@@ -45,6 +45,8 @@ func TestSetupAndUninstallLeaveAnAgentsSettingsAsTheyWere(t *testing.T) {
 		{"cursor", map[string]string{".cursor/hooks.json": "{}\n"}},
 		{"cursor", map[string]string{".cursor/hooks.json": `{"version": 1}`}},
 		{"cursor", map[string]string{".cursor/hooks.json": "{\n  \"version\": 1, // Mine\n  \"hooks\": {\"stop\": [{\"command\": \"say done\"}]}\n}\n"}},
+		{"opencode", nil},
+		{"opencode", map[string]string{".config/opencode/opencode.jsonc": "{ } // Mine", ".config/opencode/plugins/mine.js": ""}},
 		{"openclaw", nil},
 		{"openclaw", map[string]string{".openclaw/openclaw.json": "{ gateway: {} } // Mine", ".openclaw/extensions/mine/index.js": ""}},
 	} {
