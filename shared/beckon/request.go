@@ -11,6 +11,8 @@ const (
 	Question   RequestKind = "question"
 	Plan       RequestKind = "plan"
 	Guardrail  RequestKind = "guardrail"
+	Port       RequestKind = "port"
+	Secret     RequestKind = "secret"
 )
 
 // LongestWait is how long a request of this kind may stay open.
@@ -51,6 +53,10 @@ const (
 	WhyAgentGone       Why = "agent_gone"
 	// WhyHandedOver is a prompt that the agent hides while Beckon waits, given back to the person at the terminal.
 	WhyHandedOver Why = "handed_over"
+	// WhySpawner is a worker's question that the agent which started the worker answered, on the computer.
+	WhySpawner Why = "spawner"
+	// WhyWithdrawn is a script that stopped waiting.
+	WhyWithdrawn Why = "withdrawn"
 )
 
 // Why a request was closed.

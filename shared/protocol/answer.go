@@ -16,6 +16,7 @@ type Answer struct {
 	Everything bool            `json:"everything,omitempty" doc:"With allow: also put the agent in Bypass all."`
 	Feedback   string          `json:"feedback,omitempty" maxLength:"2000" doc:"With deny: what the agent gets as the tool's result."`
 	Answers    []Picks         `json:"answers,omitempty" maxItems:"4" doc:"With answer: one for each question."`
+	Sealed     string          `json:"sealed,omitempty" maxLength:"22000" doc:"With answer, to a secret: the value, encrypted to the request's key. Only the app gives one."`
 }
 
 // Picks answers one question.
@@ -42,6 +43,10 @@ func (a Answer) For(call Call) (Answer, error) {
 		return a, beckon.BadField("scope", "goes only with the decision allow")
 	case a.Everything && (a.Decision != beckon.Allow || call.Kind != beckon.Permission):
 		return a, beckon.BadField("everything", "goes only with allowing a permission")
+	case a.Sealed != "" && (a.Decision != beckon.Reply || call.Kind != beckon.Secret):
+		return a, beckon.BadField("sealed", "goes only with answering a secret")
+	case call.Kind == beckon.Secret:
+		return a, a.forSecret(call)
 	case a.Decision == beckon.Deny:
 		return a, nil
 	case (call.Kind == beckon.Question) != (a.Decision == beckon.Reply):

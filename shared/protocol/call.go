@@ -12,7 +12,7 @@ import (
 // Call is what an agent has stopped for, in words that fit every agent.
 // An adapter fills in all that it knows, and Fit reduces that to what may be sent.
 type Call struct {
-	Kind   beckon.RequestKind `json:"kind" enum:"permission,question,plan,guardrail"`
+	Kind   beckon.RequestKind `json:"kind" enum:"permission,question,plan,guardrail,port,secret"`
 	Detail beckon.Detail      `json:"detail,omitempty" enum:"summary,full" doc:"How much of the call this is. Summary if left out."`
 	// Subagent names the helper that asks, if it isn't the agent itself.
 	Subagent string `json:"subagent,omitempty"`
@@ -33,6 +33,11 @@ type Call struct {
 
 	Questions []Question `json:"questions,omitempty"`
 	Plan      string     `json:"plan,omitempty"`
+	Title     string     `json:"title,omitempty" doc:"With a plan: it is a draft, such as a pull request, and this is what to ask about it."`
+
+	Port   *Port   `json:"port,omitempty" doc:"With the kind port. The description is the reason."`
+	Secret *Secret `json:"secret,omitempty" doc:"With the kind secret. The description is the reason."`
+	Script bool    `json:"script,omitempty" doc:"No terminal asks too. A question can then be declined, and one with no options takes free text."`
 
 	Gaps []Gap `json:"gaps,omitempty" maxItems:"10" enum:"cut,removed,not_shown,unknown_field,capped" doc:"Why the call is incomplete."`
 }
@@ -112,6 +117,8 @@ func (c Call) Headline() string {
 	switch {
 	case len(c.Questions) > 0:
 		return Line(c.Questions[0].Text, beckon.MaxSummaryChars)
+	case c.scriptHeadline() != "":
+		return c.scriptHeadline()
 	case c.Kind == beckon.Plan:
 		return "A plan"
 	case c.Summary == "":
@@ -133,7 +140,7 @@ func (c Call) Within(limit beckon.Detail) Call {
 
 // Kept returns what the chat keeps of the call once it has closed, with these picks if it was a question.
 func (c Call) Kept(answers []Picks) Kept {
-	kept := Kept{Tool: c.Tool, Action: c.Action, Subagent: c.Subagent}
+	kept := Kept{Tool: c.Tool, Action: c.Action, Subagent: c.Subagent, Script: c.Script, Question: c.scriptHeadline()}
 	if len(c.Questions) > 0 {
 		kept.Question = Line(c.Questions[0].Text, beckon.MaxQuestionChars)
 	}

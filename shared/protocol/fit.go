@@ -20,7 +20,7 @@ const (
 // sending and the server does it again; a second time changes nothing.
 func (c Call) Fit(detail beckon.Detail) Call {
 	f := fitter{full: detail == beckon.DetailFull, gaps: slices.Clone(c.Gaps)}
-	out := Call{Kind: c.Kind, Detail: detail.Capped(""), Subagent: Line(c.Subagent, beckon.MaxLabelChars)}
+	out := Call{Kind: c.Kind, Detail: detail.Capped(""), Subagent: Line(c.Subagent, beckon.MaxLabelChars), Script: c.Script}
 	switch c.Kind {
 	case beckon.Question:
 		out.Questions = f.questions(c.Questions)
@@ -28,6 +28,11 @@ func (c Call) Fit(detail beckon.Detail) Call {
 	case beckon.Plan:
 		out.Plan = f.exact(strings.ReplaceAll(c.Plan, "\r\n", "\n"), beckon.MaxPlanChars)
 		f.require(strings.TrimSpace(out.Plan) != "", GapNotShown)
+		out.Title = f.whole(CutChars(c.Title, beckon.MaxSummaryChars))
+	case beckon.Port, beckon.Secret:
+		f.resource(c, &out)
+		out.Script, out.Gaps = true, f.gaps
+		return out
 	default:
 		f.permission(c, &out)
 	}
@@ -51,7 +56,7 @@ func (c Call) Showable() bool {
 		return true
 	}
 	unfit := func(q Question) bool {
-		return strings.TrimSpace(q.Text) == "" || len(q.Options) == 0 || len(q.Options) > beckon.MaxOptions ||
+		return strings.TrimSpace(q.Text) == "" || (len(q.Options) == 0 && !c.Script) || len(q.Options) > beckon.MaxOptions ||
 			slices.ContainsFunc(q.Options, func(o Option) bool { return strings.TrimSpace(o.Label) == "" })
 	}
 	return len(c.Questions) > 0 && len(c.Questions) <= beckon.MaxQuestions &&

@@ -78,11 +78,11 @@ type Event struct {
 	Type EventType `json:"type" maxLength:"32" doc:"One of state, end, outcome, reply, note, todos, work and receipt."`
 
 	State  beckon.AgentState  `json:"state,omitempty" enum:"working,needs_you,idle,error"`
-	Reason beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail"`
+	Reason beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail,port,secret"`
 
 	Request string              `json:"request,omitempty" pattern:"^[A-Za-z0-9_-]{8,64}$"`
 	Outcome beckon.RequestState `json:"outcome,omitempty" enum:"delivered,moved_on,closed"`
-	Why     beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,hook_refused,computer_off"`
+	Why     beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,spawner,withdrawn,hook_refused,computer_off"`
 
 	Note  beckon.Note `json:"note,omitempty" enum:"turn_finished,error,helper_started,helper_finished,instruction,question_left,guardrail"`
 	Text  string      `json:"text,omitempty"`

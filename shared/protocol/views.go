@@ -36,7 +36,7 @@ type Agent struct {
 
 	// The rest is for the runner and for those who may read the chat.
 	Life          string             `json:"life,omitempty" doc:"Changes when the session is resumed, and its chat starts afresh."`
-	Reason        beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail"`
+	Reason        beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail,port,secret"`
 	Since         time.Time          `json:"since,omitzero" doc:"When it came to be in this state."`
 	Branch        string             `json:"branch,omitempty"`
 	ComputerID    string             `json:"computer_id,omitempty"`
@@ -73,9 +73,9 @@ type Request struct {
 	Project   string `json:"project"`
 	Branch    string `json:"branch,omitempty"`
 
-	Kind      beckon.RequestKind  `json:"kind" enum:"permission,question,plan,guardrail"`
+	Kind      beckon.RequestKind  `json:"kind" enum:"permission,question,plan,guardrail,port,secret"`
 	State     beckon.RequestState `json:"state" enum:"open,answered,delivered,moved_on,expired,closed"`
-	Why       beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,chats_off,computer_off,not_entitled,hook_refused"`
+	Why       beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,spawner,withdrawn,chats_off,computer_off,not_entitled,hook_refused"`
 	Complete  bool                `json:"complete"`
 	CreatedAt time.Time           `json:"created_at"`
 	Deadline  time.Time           `json:"deadline"`
@@ -95,7 +95,8 @@ type Kept struct {
 	Tool     string   `json:"tool,omitempty"`
 	Action   Action   `json:"action,omitempty" enum:"run,read,edit,fetch,search,mcp,subagent,other"`
 	Subagent string   `json:"subagent,omitempty"`
-	Question string   `json:"question,omitempty" doc:"The first question."`
+	Question string   `json:"question,omitempty" doc:"The first question, a draft's title, or which port or secret."`
+	Script   bool     `json:"script,omitempty" doc:"No terminal asked too."`
 	Picked   []string `json:"picked,omitempty" doc:"For each question, the labels that were picked. Free text isn't kept."`
 }
 

@@ -22,7 +22,7 @@ func allowCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 
 		ValidArgsFunction: openRequests(func(r protocol.Request) bool {
-			return r.Complete && r.Kind != beckon.Question && r.Kind != beckon.Plan
+			return r.Complete && r.Kind != beckon.Question && r.Kind != beckon.Plan && r.Kind != beckon.Secret
 		}),
 	}
 	scope := cmd.Flags().String("scope", "once", "once, or session or project to take the rule that the agent offers")

@@ -18,6 +18,7 @@ const (
 	exitUnknown     = 4
 	exitNotOpen     = 5
 	exitUnreachable = 6
+	exitDenied      = 7
 )
 
 // exitError fails a command with a code of its own.

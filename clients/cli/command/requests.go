@@ -59,7 +59,7 @@ func caveat(r protocol.Request) string {
 	switch c := r.Call; {
 	case !r.Complete:
 		return "[incomplete] "
-	case c == nil || r.Kind == beckon.Question:
+	case c == nil || r.Kind == beckon.Question || r.Kind == beckon.Port:
 		return ""
 	case c.Summary != r.Summary || len(c.Notes) > 0 || !slices.Contains([]protocol.Action{protocol.Run, protocol.Read, protocol.Fetch, protocol.Search}, c.Action):
 		return "[more] "
@@ -107,6 +107,12 @@ func (c console) showRequest(r protocol.Request) {
 			path += " → " + change.MovedTo
 		}
 		part("File to "+change.Kind, path+"\n"+change.Diff)
+	}
+	if call.Title != "" || call.Port != nil || call.Secret != nil {
+		part("Asks", call.Headline())
+	}
+	if secret := call.Secret; secret != nil {
+		part("For", secret.File+secret.Command)
 	}
 	part("Plan", call.Plan)
 	for i, q := range call.Questions {

@@ -71,6 +71,8 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 		return beckon.Errorf(beckon.Refused, "only_runner", "Only %s, who runs this agent, can give an answer that lasts. You can allow it once.", t.RunnerName())
 	case answer.Decision == beckon.Allow && r.Kind == beckon.Plan && v.Actor.Via != beckon.ViaApp:
 		return errPlanNeedsApp
+	case answer.Decision != beckon.Deny && r.Kind == beckon.Secret && v.Actor.Via != beckon.ViaApp:
+		return beckon.Errorf(beckon.Refused, "secret_needs_app", "A secret is given only in the app, which encrypts it. From here it can only be refused.")
 	}
 	if answer, err = answer.For(*call); err != nil {
 		return err

@@ -77,8 +77,8 @@ func raise(ctx context.Context, c *settle.Change, ask protocol.Ask) error {
 		return err
 	}
 	call := ask.Call.Within(t.Workspace.MaxDetail)
-	if !call.Showable() {
-		return beckon.BadField("call.questions", "must be 1 to %d questions, each with text and 1 to %d labelled options", beckon.MaxQuestions, beckon.MaxOptions)
+	if err := call.Check(); err != nil {
+		return err
 	}
 	if err := makeRoom(ctx, c); err != nil {
 		return err

@@ -868,7 +868,7 @@ export interface components {
             project: string;
             project_id: string;
             /** @enum {string} */
-            reason?: "permission" | "question" | "plan" | "guardrail";
+            reason?: "permission" | "question" | "plan" | "guardrail" | "port" | "secret";
             /** @description Why this person can't answer or message it. Left out if they can. */
             refusal?: components["schemas"]["Refusal"];
             /** @enum {string} */
@@ -929,6 +929,8 @@ export interface components {
              * @enum {string}
              */
             scope?: "once" | "session" | "project";
+            /** @description With answer, to a secret: the value, encrypted to the request's key. Only the app gives one. */
+            sealed?: string;
         };
         Ask: {
             agent: components["schemas"]["Identity"];
@@ -996,16 +998,24 @@ export interface components {
             gaps?: ("cut" | "removed" | "not_shown" | "unknown_field" | "capped")[] | null;
             guardrail?: string;
             /** @enum {string} */
-            kind: "permission" | "question" | "plan" | "guardrail";
+            kind: "permission" | "question" | "plan" | "guardrail" | "port" | "secret";
             notes?: string[] | null;
             offers?: components["schemas"]["Offer"][] | null;
             /** @description The path is outside the project. */
             outside?: boolean;
             plan?: string;
+            /** @description With the kind port. The description is the reason. */
+            port?: components["schemas"]["Port"];
             questions?: components["schemas"]["Question"][] | null;
+            /** @description No terminal asks too. A question can then be declined, and one with no options takes free text. */
+            script?: boolean;
+            /** @description With the kind secret. The description is the reason. */
+            secret?: components["schemas"]["Secret"];
             subagent?: string;
             /** @description The command, path or address. */
             summary?: string;
+            /** @description With a plan: it is a draft, such as a pull request, and this is what to ask about it. */
+            title?: string;
             tool?: string;
         };
         Change: {
@@ -1217,7 +1227,7 @@ export interface components {
             /** @enum {string} */
             outcome?: "delivered" | "moved_on" | "closed";
             /** @enum {string} */
-            reason?: "permission" | "question" | "plan" | "guardrail";
+            reason?: "permission" | "question" | "plan" | "guardrail" | "port" | "secret";
             /** @enum {string} */
             receipt?: "delivered" | "unconfirmed" | "cancelled";
             request?: string;
@@ -1233,7 +1243,7 @@ export interface components {
             /** @description One of state, end, outcome, reply, note, todos, work and receipt. */
             type: string;
             /** @enum {string} */
-            why?: "terminal" | "terminal_allowed" | "terminal_denied" | "turn_ended" | "agent_gone" | "handed_over" | "hook_refused" | "computer_off";
+            why?: "terminal" | "terminal_allowed" | "terminal_denied" | "turn_ended" | "agent_gone" | "handed_over" | "spawner" | "withdrawn" | "hook_refused" | "computer_off";
         } & {
             [key: string]: unknown;
         };
@@ -1359,8 +1369,10 @@ export interface components {
             action?: "run" | "read" | "edit" | "fetch" | "search" | "mcp" | "subagent" | "other";
             /** @description For each question, the labels that were picked. Free text isn't kept. */
             picked?: string[] | null;
-            /** @description The first question. */
+            /** @description The first question, a draft's title, or which port or secret. */
             question?: string;
+            /** @description No terminal asked too. */
+            script?: boolean;
             subagent?: string;
             tool?: string;
         };
@@ -1529,6 +1541,15 @@ export interface components {
             picks?: number[] | null;
             text?: string;
         };
+        Port: {
+            /**
+             * @description In takes connections on the port, and out makes them to it.
+             * @enum {string}
+             */
+            direction: "in" | "out";
+            /** Format: int64 */
+            number: number;
+        };
         Presence: {
             /** @description Sets or clears Away. Without it, this only says that the person is using the app. */
             away?: boolean;
@@ -1650,7 +1671,7 @@ export interface components {
             /** @description What the chat keeps until the agent ends. */
             kept?: components["schemas"]["Kept"];
             /** @enum {string} */
-            kind: "permission" | "question" | "plan" | "guardrail";
+            kind: "permission" | "question" | "plan" | "guardrail" | "port" | "secret";
             may_ask_again?: boolean;
             /** @description This person is the runner, and so may take its offers. */
             own: boolean;
@@ -1665,7 +1686,7 @@ export interface components {
             /** Format: int64 */
             version: number;
             /** @enum {string} */
-            why?: "terminal" | "terminal_allowed" | "terminal_denied" | "turn_ended" | "agent_gone" | "handed_over" | "chats_off" | "computer_off" | "not_entitled" | "hook_refused";
+            why?: "terminal" | "terminal_allowed" | "terminal_denied" | "turn_ended" | "agent_gone" | "handed_over" | "spawner" | "withdrawn" | "chats_off" | "computer_off" | "not_entitled" | "hook_refused";
         };
         Ruled: {
             guardrails: components["schemas"]["Guardrails"];
@@ -1680,6 +1701,15 @@ export interface components {
             project: components["schemas"]["ProjectRef"];
         } & {
             [key: string]: unknown;
+        };
+        Secret: {
+            /** @description The command that will get the value in its environment. */
+            command?: string;
+            /** @description The new file that will hold the value. */
+            file?: string;
+            /** @description A one-time ECDH P-256 public key: its uncompressed point, in base64. */
+            key: string;
+            name: string;
         };
         Sender: {
             member_id: string;

@@ -3,6 +3,8 @@ import { now } from "../api/clock";
 import { Icon } from "../components/Icon";
 import { Notice } from "../components/Notice";
 import { SignInAgain } from "../components/Refusal";
+import { lazy } from "../router/lazy";
+import { route } from "../router/location";
 import { waiting } from "../store/requests";
 import { me } from "../store/session";
 import { loaded, loadProblem, reconnecting } from "../store/sync";
@@ -21,6 +23,18 @@ export function SignInWarning() {
       {warning}
     </Notice>
   ) : null;
+}
+
+const SecretBanner = lazy(() => import("../screens/script/SecretBanner"));
+
+/** Points to the oldest secret that is wanted, from anywhere but its own form's page. */
+export function SecretWanted() {
+  const request = waiting.value.find(({ kind }) => kind === "secret");
+  const at = route.value;
+  if (!request || ("id" in at && [request.id, request.agent_id].includes(at.id))) return null;
+  // A spinner would move the page twice.
+  SecretBanner.load();
+  return SecretBanner.ready() ? <SecretBanner request={request} /> : null;
 }
 
 /** Floats over the page, so that its coming and going moves nothing. */

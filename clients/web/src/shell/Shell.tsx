@@ -11,7 +11,7 @@ import { expanded, listPlace } from "../store/layout";
 import { workspaceId } from "../store/session";
 import { remember } from "../store/storage";
 import { loaded, loadProblem, readEverything } from "../store/sync";
-import { Announcer, ConnectionStatus, SignInWarning } from "./Banners";
+import { Announcer, ConnectionStatus, SecretWanted, SignInWarning } from "./Banners";
 import { Shortcuts } from "./Shortcuts";
 import { TopBar } from "./TopBar";
 
@@ -35,6 +35,7 @@ export function Shell() {
           </button>
           <TopBar />
           <SignInWarning />
+          <SecretWanted />
         </header>
       )}
       <div class="panes">

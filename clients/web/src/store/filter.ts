@@ -8,6 +8,8 @@ export const statusNames = {
   question: "Question open",
   plan: "Plan ready",
   guardrail: "Paused by a guardrail",
+  port: "Needs a port",
+  secret: "Needs a secret",
   needs_you: "Waiting",
   working: "Working",
   idle: "Idle",

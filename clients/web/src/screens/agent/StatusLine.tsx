@@ -14,6 +14,8 @@ const phrases: Record<Status, string> = {
   question: "Waiting for an answer",
   plan: "Waiting for its plan to be approved",
   guardrail: "Paused by a guardrail",
+  port: "Waiting for a port",
+  secret: "Waiting for a secret",
   needs_you: "Waiting",
   working: "Working",
   idle: "Waiting for a reply",

@@ -6,6 +6,8 @@ const icons: Record<Status, IconName> = {
   question: "question",
   plan: "waiting",
   guardrail: "shield",
+  port: "waiting",
+  secret: "lock",
   needs_you: "waiting",
   working: "working",
   idle: "circle",

@@ -15,19 +15,19 @@ export const isShownWhole = (call: Call) =>
 export function CallDetails({ call, agent }: { call: Call; agent: string }) {
   return (
     <>
-      {call.kind === "plan" ? <Plan text={call.plan ?? ""} agent={agent} /> : <Permission call={call} agent={agent} />}
+      {call.kind === "plan" ? <Plan call={call} agent={agent} /> : <Permission call={call} agent={agent} />}
       {!!call.gaps?.length && <Incomplete call={call} />}
     </>
   );
 }
 
-function Plan({ text, agent }: { text: string; agent: string }) {
+function Plan({ call: { title, plan = "" }, agent }: { call: Call; agent: string }) {
   return (
     <>
-      <h2>Go ahead with this plan?</h2>
+      <h2 dir="auto">{title ?? "Go ahead with this plan?"}</h2>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard */}
-      <div class="plan" tabIndex={0} role="document" aria-label={`${agent}'s plan`}>
-        <Exact text={text} />
+      <div class="plan" tabIndex={0} role="document" aria-label={`${agent}'s ${title ? "draft" : "plan"}`}>
+        <Exact text={plan} />
       </div>
     </>
   );

@@ -6,6 +6,7 @@ import { useAction } from "../../api/hooks";
 import type { Answer, Call, Request } from "../../api/types";
 import { Icon } from "../../components/Icon";
 import { Refusal } from "../../components/Refusal";
+import { lazy } from "../../router/lazy";
 import { discardDraft } from "../../store/drafts";
 import { oldestFirst, requests } from "../../store/requests";
 import { appPath } from "../../store/session";
@@ -17,6 +18,8 @@ import { Questions } from "./Questions";
 import { OutcomeLine, Settled } from "./Settled";
 import { useSteady } from "./steady";
 import { kindNames, placeAmong } from "./wording";
+
+const ScriptRequest = lazy(() => import("../script/ScriptRequest"));
 
 /** A request from its asking to its outcome. `inChat` leaves out what the chat round it already says. */
 export function Card({ request, inChat }: { request: Request; inChat?: boolean }) {
@@ -62,7 +65,9 @@ function Asking(props: { request: Request; call: Call; busy: boolean; respond: (
   const { request, call } = props;
   return (
     <fieldset ref={useSteady(request.id)} class="stack">
-      {call.kind === "question" ? (
+      {call.script ? (
+        <ScriptRequest {...props} />
+      ) : call.kind === "question" ? (
         <Questions {...props} />
       ) : (
         <>
@@ -106,7 +111,7 @@ function CardHeader({ request }: { request: Request }) {
 export function Countdown({ deadline }: { deadline: string }) {
   const left = useComputed(() => `${countdown(Date.parse(deadline) - now.value)} left`);
   return (
-    <span class="countdown" role="timer" title="When this runs out, the question is left to the terminal.">
+    <span class="countdown" role="timer" title="When this runs out, it can no longer be answered here.">
       <Icon name="clock" />
       {left}
     </span>

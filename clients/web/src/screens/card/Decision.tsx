@@ -16,10 +16,12 @@ interface Props {
   call: Call;
   busy: boolean;
   respond: Respond;
+  /** The words of the button that allows. */
+  yes?: string;
 }
 
 /** Yes or no to a permission request or a plan. */
-export function Decision({ request, call, busy, respond }: Props) {
+export function Decision({ request, call, busy, respond, yes }: Props) {
   const [feedback, setFeedback] = useDraft(feedbackDraft(request.id));
   const [writing, setWriting] = useState<boolean | "restored">(!!feedback && "restored");
   const box = `feedback-${request.id}`;
@@ -28,7 +30,7 @@ export function Decision({ request, call, busy, respond }: Props) {
   }, [writing, box]);
   // Coming back from the feedback box puts ways to allow where Cancel was.
   const steady = useSteady(String(writing));
-  const plan = call.kind === "plan";
+  const plan = call.kind === "plan" && !yes;
   const mayAllow = request.complete && isShownWhole(call);
   const offers = (request.own && mayAllow && call.offers) || [];
   const mayBypass =
@@ -82,7 +84,7 @@ export function Decision({ request, call, busy, respond }: Props) {
         </Button>
         {request.complete && (
           <Button kind="primary" busy={busy} disabled={!mayAllow} onClick={() => respond({ decision: "allow" })}>
-            {plan ? "Approve plan" : call.kind === "guardrail" ? "Approve to continue" : "Allow once"}
+            {yes || (plan ? "Approve plan" : call.kind === "guardrail" ? "Approve to continue" : "Allow once")}
           </Button>
         )}
       </div>

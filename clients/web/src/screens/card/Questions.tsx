@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 import type { Call, Picks, Question, Request } from "../../api/types";
 import { Button } from "../../components/Button";
@@ -9,13 +10,23 @@ import { missing, toggled } from "./picks";
 
 export const noAnswers: Picks[] = [];
 
-export function Questions(props: { request: Request; call: Call; busy: boolean; respond: Respond }) {
-  const { request, busy, respond } = props;
+interface Props {
+  request: Request;
+  call: Call;
+  busy: boolean;
+  respond: Respond;
+  /** Another way to respond, shown before Send. */
+  children?: ComponentChildren;
+}
+
+export function Questions(props: Props) {
+  const { request, busy, respond, children } = props;
   const questions = props.call.questions ?? [];
   const [answers, setAnswers] = useDraft(answersDraft(request.id), noAnswers);
   const hint = useId();
   // Once there is text, a click mustn't send without it: the options then become picks that can join it.
-  const oneClick = questions.length === 1 && !questions[0]?.multiple && !answers[0]?.text;
+  const oneClick =
+    questions.length === 1 && !!questions[0]?.options?.length && !questions[0].multiple && !answers[0]?.text;
   const lacks = missing(questions, answers);
   const send = (all: Picks[]) =>
     respond({
@@ -35,8 +46,10 @@ export function Questions(props: { request: Request; call: Call; busy: boolean; 
           onChoose={oneClick ? (option) => send([{ picks: [option] }]) : undefined}
         />
       ))}
+      {oneClick && !request.refusal && children && <div class="choices">{children}</div>}
       {!oneClick && !request.refusal && (
         <div class="choices">
+          {children}
           <p id={hint} class="muted small grow">
             {lacks}
           </p>
@@ -101,7 +114,7 @@ function Part({ question, place, answer, disabled, onChange, onChoose }: PartPro
       <LimitedText
         key="text"
         label={`Your own answer${place ? ` to question ${place}` : ""}`}
-        placeholder="Or write your own answer"
+        placeholder={question.options?.length ? "Or write your own answer" : "Your answer"}
         value={answer.text ?? ""}
         onChange={(text) => onChange({ ...answer, text })}
       />

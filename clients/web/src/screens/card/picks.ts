@@ -6,7 +6,8 @@ export function missing(questions: Question[], answers: Picks[]): string | undef
     answers[i]?.picks?.length || answers[i]?.text?.trim() ? [] : `${i + 1}`,
   );
   if (numbers.length === 0) return undefined;
-  if (questions.length === 1) return "Pick an option or write an answer.";
+  if (questions.length === 1)
+    return questions[0]?.options?.length ? "Pick an option or write an answer." : "Write an answer.";
   const list = new Intl.ListFormat("en-GB").format(numbers);
   return numbers.length === 1 ? `Question ${list} needs an answer.` : `Questions ${list} need an answer.`;
 }

@@ -5,6 +5,8 @@ export const kindNames = {
   question: "Question",
   plan: "Plan",
   guardrail: "Guardrail",
+  port: "Port request",
+  secret: "Secret request",
 };
 
 const deeds = {
@@ -60,7 +62,7 @@ function verdict({ kind, answer }: Request): string {
     answer.scope ?? "once"
   ];
   const allowed = kind === "plan" ? "Approved" : `Allowed${lasting}`;
-  const denied = { permission: "Denied", question: "Declined", plan: "Sent back", guardrail: "Denied" }[kind];
+  const denied = kind === "question" ? "Declined" : kind === "plan" ? "Sent back" : "Denied";
   const done = { allow: allowed, deny: denied, answer: "Answered" }[answer.decision];
   return `${done} by ${answer.by}${answer.via === "key" ? " with a key" : ""}`;
 }
@@ -70,6 +72,8 @@ const endings: Record<NonNullable<Request["why"]>, (agent: string) => string> = 
   terminal_allowed: () => "Allowed in the terminal.",
   terminal_denied: () => "Denied in the terminal.",
   turn_ended: (agent) => `${agent} moved on: the turn ended.`,
+  spawner: () => "Answered by the agent that started the worker.",
+  withdrawn: () => "The script stopped waiting.",
   agent_gone: (agent) => `${agent} has ended.`,
   handed_over: () =>
     "Handed over to the terminal, which can't show this prompt while Beckon waits. Away keeps such prompts here.",
@@ -96,10 +100,10 @@ export function outcome(request: Request): Outcome {
       text: `${verdict(request)}. Delivered to ${agent}.`,
     };
   }
-  const expired = "Expired, and left to the terminal.";
+  const expired = request.kept?.script ? "Expired." : "Expired, and left to the terminal.";
   const ending = state === "expired" ? expired : why && why in endings ? endings[why](agent) : `${agent} moved on.`;
   if (answer) return { tone: "lost", text: `${ending} The answer ${answer.by} gave here didn't count.` };
-  const inTerminal = why?.startsWith("terminal") || why === "handed_over";
+  const inTerminal = why?.startsWith("terminal") || why === "handed_over" || why === "spawner";
   return { tone: "unanswered", text: kind === "question" && !inTerminal ? `Not answered. ${ending}` : ending };
 }
 
