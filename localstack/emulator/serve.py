@@ -8,6 +8,8 @@ and its state is saved even when the parent is killed.
 import asyncio
 import fcntl
 import http.server
+import itertools
+import json
 import os
 import re
 import signal
@@ -16,6 +18,8 @@ import sys
 
 from hypercorn.asyncio import serve
 from hypercorn.config import Config
+
+PAGE_BYTES = 1 << 20
 
 
 def refuse_other_sites(app, port):
@@ -52,6 +56,24 @@ def serve_each_event_once():
     http.server.BaseHTTPRequestHandler.parse_request = parse_once
 
 
+def end_pages_at_a_megabyte():
+    """MiniStack returns all of a query at once, which would hide code that doesn't follow pages."""
+    from ministack.services import dynamodb
+
+    query = dynamodb._query
+
+    def query_one_page(data):
+        status, headers, body = query(data)
+        if len(body) > PAGE_BYTES:
+            sizes = itertools.accumulate(map(dynamodb._item_size_bytes, json.loads(body).get("Items", [])))
+            for count, size in enumerate(sizes, 1):
+                if size >= PAGE_BYTES:
+                    return query({**data, "Limit": count})
+        return status, headers, body
+
+    dynamodb._query = query_one_page
+
+
 def main():
     serve_each_event_once()
     # Ctrl-C reaches the whole process group, and the parent still has calls to finish.
@@ -68,6 +90,8 @@ def main():
     url = f"http://127.0.0.1:{port}"
     os.environ.update(GATEWAY_PORT=str(port), AWS_ENDPOINT_URL=url)
     from ministack.app import app  # It reads its port, and later its state, on import.
+
+    end_pages_at_a_megabyte()
 
     config = Config()
     config.bind = [f"fd://{listener.detach()}"]

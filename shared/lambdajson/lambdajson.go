@@ -5,10 +5,13 @@
 package lambdajson
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 
 	"github.com/aws/aws-lambda-go/lambda"
+
+	"github.com/beckon/beckon/shared/protocol"
 )
 
 // Handler decodes each event for f and encodes its response. It is safe for concurrent use if f is.
@@ -27,5 +30,7 @@ func (h handler[In, Out]) Invoke(ctx context.Context, payload []byte) ([]byte, e
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(response)
+	// A response is 6 MB at most, and json.Marshal would spell each < of its body in six bytes.
+	text, err := protocol.Encode(response)
+	return bytes.TrimSpace(text), err
 }

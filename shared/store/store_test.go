@@ -162,6 +162,9 @@ func TestAListOverAMegabyteAndABatchOverAHundredComeWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	if first, err := log.Entries().Page(t.Context(), db.Begin(), store.Paging{}); err != nil || first.Next == "" {
+		t.Fatalf("the list came as one page: %v", err)
+	}
 	all, err := log.Entries().All(t.Context(), db.Begin())
 	u := db.Begin()
 	if err = errors.Join(err, u.Load(t.Context(), keys...)); err != nil || len(all) != 150 {

@@ -84,10 +84,11 @@ func (s *Scene) RequestView(ctx context.Context, a beckon.Actor, t beckon.Target
 	return view, err
 }
 
-// maxViewBytes keeps a list of requests well within what a function may return.
-const maxViewBytes = 3 << 20
+// maxViewBytes keeps a list of requests, with a page of chat round it, within the 6 MB that a function
+// may return, although quoting the reply as that function's response can double it.
+const maxViewBytes = 3 << 19
 
-// RequestViews returns those of the requests that the actor may read. Past a few megabytes of content the rest come without theirs.
+// RequestViews returns those of the requests that the actor may read. Past maxViewBytes of content the rest come without theirs.
 func (s *Scene) RequestViews(ctx context.Context, a beckon.Actor, targets []beckon.Target) ([]protocol.Request, error) {
 	views, size := []protocol.Request{}, 0
 	for _, t := range targets {
