@@ -40,8 +40,9 @@ func (c *Change) add(ctx context.Context, log store.Log, count *int64, most int6
 		e.Sealed, err = c.Seal(ctx, log.Entry(e.N).String(), text)
 	}
 	log.Entry(e.N).Overwrite(c.Unit, e)
-	if e.N > most {
-		log.Entry(e.N - most).Delete(c.Unit)
+	// A message that is still on its way stays until it has arrived.
+	if oldest := e.N - most; oldest > 0 && (log != c.Chat() || !slices.Contains(c.Target.Agent.Queue, oldest)) {
+		log.Entry(oldest).Delete(c.Unit)
 	}
 	c.Save()
 	return err
@@ -78,6 +79,9 @@ func (c *Change) Queued() []*beckon.Entry {
 	for _, n := range slices.Clone(c.Target.Agent.Queue) {
 		switch e := c.Chat().Entry(n).In(c.Unit); {
 		case e == nil:
+			// A read can find the agent's part of a transaction before the entry's. This delete, which holds
+			// only if there is no entry, then fails the commit, and the next try reads both.
+			c.Chat().Entry(n).Delete(c.Unit)
 			c.Target.Agent.Dequeue(n)
 			c.Save()
 		case e.MessageStateAt(c.Target, c.Now) != e.Message.State:
@@ -101,6 +105,10 @@ func (c *Change) SetMessage(e *beckon.Entry, state beckon.MessageState) {
 	if state == beckon.TakenBack {
 		e.Sealed = nil
 	}
-	c.Chat().Entry(e.N).Put(c.Unit, e)
+	if key := c.Chat().Entry(e.N); state != beckon.Claimed && e.N <= c.Target.Agent.Entries-beckon.MaxChatEntries {
+		key.Delete(c.Unit)
+	} else {
+		key.Put(c.Unit, e)
+	}
 	c.entries = appendOnce(c.entries, e)
 }
