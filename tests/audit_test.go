@@ -66,7 +66,7 @@ func TestTheAuditLogIsFilteredByTimeAndForgetsAfterAYear(t *testing.T) {
 	}
 	seedAudit(maya, entries...)
 	date := midnight.Format(time.DateOnly)
-	for query, want := range map[string]int{"": 4, "&from=" + date + "&to=" + date: 2, "&to=" + date + "T02:00:00+02:00": 2, "&from=2999-01-01&to=" + date: 0} {
+	for query, want := range map[string]int{"": 4, "&to=9999-12-31": 4, "&from=" + date + "&to=" + date: 2, "&to=" + date + "T02:00:00+02:00": 2, "&from=2999-01-01&to=" + date: 0} {
 		if got := maya.all(maya.path + "/audit?action=old" + query); len(got) != want {
 			t.Errorf("%q finds %d entries, want %d", query, len(got), want)
 		}

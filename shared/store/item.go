@@ -93,4 +93,10 @@ func text(it item, name string) string {
 }
 
 // sortable spells a time so that keys sort by it.
-func sortable(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000Z") }
+func sortable(t time.Time) string {
+	// A fifth digit would sort a year before all others.
+	if t = t.UTC(); t.Year() > 9999 {
+		return afterAll
+	}
+	return t.Format("2006-01-02T15:04:05.000000Z")
+}
