@@ -55,6 +55,8 @@ type Event struct {
 	Session string
 	// Dir is the agent's current folder, and StartDir the one that the session began in, if known.
 	Dir, StartDir string
+	// Unprompted says that what has Woken the agent wasn't a message from Beckon.
+	Unprompted bool
 	// PID is the agent's process, if it says.
 	PID int
 	// Scripted is a run with nobody at a terminal, which never waits on Beckon.

@@ -203,6 +203,13 @@ func TestAMessageOnTheChannelIsConfirmedByTheTurnThatItStarts(t *testing.T) {
 	}
 	s.must(json.Unmarshal(lines.Bytes(), &notification))
 	contains(t, notification.Method+notification.Params.Content, "notifications/claude/channel", "carry on\n</beckon-message>")
+
+	// A helper that finishes wakes the agent too, and that says nothing of the message.
+	s.send("user-prompt-submit", object{"prompt": "<task-notification>"})
+	s.send("stop")
+	s.until("that turn is in the chat", func() bool { return len(s.chat(agent)) > 1 })
+	s.messageIs(agent, id, beckon.Claimed)
+
 	s.send("user-prompt-submit", object{"prompt": `<channel source="beckon">`})
 	s.messageIs(agent, id, beckon.Handed)
 	s.must(stdin.Close())

@@ -45,7 +45,9 @@ func (h *hook) record(s *run.State) {
 		h.note(s, beckon.NoteInstruction, "")
 		h.recordWork(s)
 	case adapter.Woken:
-		s.Acknowledge(beckon.Handed)
+		if !e.Unprompted {
+			s.Acknowledge(beckon.Handed)
+		}
 		s.Activity = beckon.Working
 	case adapter.Calling, adapter.Called, adapter.Settled:
 		h.recordCalls(s)

@@ -105,6 +105,7 @@ func (p payload) translate(e *adapter.Event, input []byte) {
 		e.Type, e.Text = adapter.Instructed, p.Prompt
 		if strings.HasPrefix(p.Prompt, "<task-notification>") || strings.HasPrefix(p.Prompt, "<channel ") {
 			e.Type, e.Text = adapter.Woken, ""
+			e.Unprompted = !strings.HasPrefix(p.Prompt, "<channel ") || !strings.Contains(p.Prompt, "beckon")
 		}
 	case "PreToolUse":
 		e.Type, e.Calls, e.Halt = adapter.Calling, calls, haltBeforeTool
