@@ -132,6 +132,16 @@ func (a *Agent) Move(seq int64, state AgentState, reason RequestKind, now time.T
 // HasLived reports whether that life is over.
 func (a *Agent) HasLived(life string) bool { return slices.Contains(a.PastLives, life) }
 
+// Outlive notes that those lives are over.
+func (a *Agent) Outlive(lives ...string) {
+	for _, life := range lives {
+		if !a.HasLived(life) {
+			a.PastLives = append(a.PastLives, life)
+		}
+	}
+	a.PastLives = a.PastLives[max(0, len(a.PastLives)-rememberedLives):]
+}
+
 // Begin starts a life, with an empty chat.
 func (a *Agent) Begin(life string, salt []byte, now time.Time) {
 	a.Life, a.Salt = life, salt
@@ -142,8 +152,7 @@ func (a *Agent) Begin(life string, salt []byte, now time.Time) {
 
 // End ends the current life. Dropping the salt erases its content.
 func (a *Agent) End(now time.Time) {
-	a.PastLives = append(a.PastLives, a.Life)
-	a.PastLives = a.PastLives[max(0, len(a.PastLives)-rememberedLives):]
+	a.Outlive(a.Life)
 	a.State, a.Reason, a.Since = Ended, "", now
 	a.Salt, a.Asked, a.Queue, a.Collaborators = nil, nil, nil, nil
 	a.CheckAt, a.RepliedAt = time.Time{}, time.Time{}

@@ -12,6 +12,8 @@ type Identity struct {
 	Kind    string `json:"kind" pattern:"^[a-z0-9][a-z0-9._-]{0,39}$" example:"claude-code"`
 	Session string `json:"session" minLength:"1" maxLength:"200"`
 	Life    string `json:"life" pattern:"^[A-Za-z0-9_-]{8,64}$" doc:"A random id for this run of the session. Events are numbered within it."`
+	// Follows keeps an earlier life that is heard of late, as when a request overtakes the outbox, from passing for a newer one.
+	Follows []string `json:"follows,omitempty" maxItems:"8" maxLength:"64" doc:"Earlier lives of the session, which are over."`
 
 	Project   ProjectRef       `json:"project"`
 	Branch    string           `json:"branch,omitempty" maxLength:"1000"`
@@ -26,6 +28,9 @@ type Identity struct {
 	Profile    string `json:"profile,omitempty" maxLength:"40"`
 	Rules      string `json:"rules,omitempty" maxLength:"32" doc:"The version of the guardrails that the computer has."`
 }
+
+// MaxFollows is the most earlier lives that an Identity names.
+const MaxFollows = 8
 
 // ProjectRef names a code base.
 type ProjectRef struct {

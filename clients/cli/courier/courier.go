@@ -66,6 +66,9 @@ func serve(folder run.Folder, release func()) error {
 	if c.adapter, err = registry.Find(state.Kind); err != nil {
 		return err
 	}
+	if state.Process.Running() {
+		callForTheDead(folder.Home)
+	}
 	for {
 		if err := folder.Update(func(s *run.State) { c.lookout.look(s, c.adapter, time.Now()); state = *s }); err != nil {
 			return err
@@ -88,6 +91,16 @@ func serve(folder run.Folder, release func()) error {
 		case <-c.bell.Rings():
 			c.sender.hurry()
 		case <-c.sender.retry():
+		}
+	}
+}
+
+// callForTheDead starts a courier for each agent that died along with its own, as all do when the computer restarts.
+// Otherwise it would stay listed for days, and its folder for good.
+func callForTheDead(home string) {
+	for _, folder := range run.All(home) {
+		if state, err := folder.Read(); err == nil && !state.Process.Running() {
+			hooklog.Note(home, "courier", folder.CallCourier())
 		}
 	}
 }

@@ -115,8 +115,8 @@ func (s *sender) adopt(state run.State, settings config.Config) bool {
 func (s *sender) report(ctx context.Context, state run.State, batch run.Batch) (protocol.Standing, error) {
 	settings := config.Load()
 	report := protocol.Report{Agent: state.Identity(settings)}
-	if batch.Life != "" {
-		report.Agent.Life = batch.Life
+	if batch.Life != "" && batch.Life != state.Life {
+		report.Agent.Life, report.Agent.Follows = batch.Life, nil
 	}
 	isWork := func(e protocol.Event) bool { return e.Type == protocol.EventWork }
 	if !state.Server.Heard && slices.ContainsFunc(batch.Events, isWork) {
@@ -132,7 +132,8 @@ func (s *sender) report(ctx context.Context, state run.State, batch run.Batch) (
 		case protocol.EventState, protocol.EventEnd, protocol.EventOutcome, protocol.EventReceipt:
 			return false
 		}
-		return !settings.Remote.AllowsAnswers() || (isWork(e) && !state.Server.WorkDetails)
+		// An agent's end erases its chat, so there is no use in sending one, least of all under another agent's settings.
+		return (state.Ended && batch.Life == state.Life) || !settings.Remote.AllowsAnswers() || (isWork(e) && !state.Server.WorkDetails)
 	})
 	return s.client.Report(ctx, report)
 }

@@ -69,8 +69,8 @@ func (a *asking) leave(s *run.State, prompt *run.Prompt, cause error) {
 		s.Outcome(*prompt, beckon.Closed, beckon.WhyHookRefused)
 	case errors.Is(cause, errOver):
 		s.Outcome(*prompt, beckon.MovedOn, beckon.WhyAgentGone)
-	case !a.raised && sdk.AsError(cause) != nil && !sdk.Temporary(cause):
-		// The server refused it, so there is nothing to close, now or later.
+	case !a.raised && sdk.Final(cause):
+		// Beckon refused it, so there is nothing to close. A proxy's refusal or a rate limit may follow a try that got through.
 		prompt.Request = ""
 	default:
 		s.Outcome(*prompt, beckon.MovedOn, beckon.WhyHandedOver)

@@ -19,6 +19,8 @@ type State struct {
 	Life  string `json:"life"`
 	Seq   int64  `json:"seq"`
 	Ended bool   `json:"ended,omitempty"`
+	// Follows lists the lives before it in this folder, whose events may still be in the outbox.
+	Follows []string `json:"follows,omitempty"`
 
 	// Activity is the agent's state but for its prompts, and Reported the last state that was queued.
 	Activity beckon.AgentState `json:"activity"`
@@ -64,7 +66,7 @@ func (s *State) Hear(standing protocol.Standing) {
 // Identity returns who is speaking, under the computer's settings as they are now.
 func (s *State) Identity(c config.Config) protocol.Identity {
 	return protocol.Identity{
-		Kind: s.Kind, Session: s.Session, Life: s.Life,
+		Kind: s.Kind, Session: s.Session, Life: s.Life, Follows: s.Follows,
 		Project: s.Project.Ref, Branch: s.Project.Branch, Abilities: s.Abilities,
 		Computer: &protocol.ComputerRef{ID: c.Computer, OS: runtime.GOOS, Detail: c.Detail},
 		Remote:   c.Remote,
@@ -77,7 +79,10 @@ func (s *State) Can(ability beckon.Ability) bool { return slices.Contains(s.Abil
 // Begin starts a life, after ending any that is going on.
 func (s *State) Begin(agent Agent) {
 	s.End()
-	*s = State{Agent: agent, Life: beckon.NewID(), Seq: s.Seq, Activity: beckon.Idle, Server: s.Server, queued: s.queued}
+	if s.Life != "" {
+		s.Follows = append(s.Follows[max(0, len(s.Follows)+1-protocol.MaxFollows):], s.Life)
+	}
+	*s = State{Agent: agent, Life: beckon.NewID(), Follows: s.Follows, Seq: s.Seq, Activity: beckon.Idle, Server: s.Server, queued: s.queued}
 }
 
 // Renew carries on under a new life, for an agent that the server gave up on while it still ran.

@@ -44,6 +44,7 @@ func (s *Settler) Arrive(ctx context.Context, caller access.Caller, who protocol
 	}
 	if agent.Life != who.Life {
 		agent.ProjectID = ids.Project
+		agent.Outlive(who.Follows...)
 		if err := c.begin(ctx, who.Life); err != nil {
 			return nil, err
 		}

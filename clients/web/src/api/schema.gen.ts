@@ -1294,6 +1294,8 @@ export interface components {
             branch?: string;
             /** @description Left out by an API agent. */
             computer?: components["schemas"]["ComputerRef"];
+            /** @description Earlier lives of the session, which are over. */
+            follows?: string[] | null;
             /** @example claude-code */
             kind: string;
             /** @description A random id for this run of the session. Events are numbered within it. */
