@@ -34,6 +34,8 @@ const (
 	// Calling comes before Calls run, and Called after.
 	Calling
 	Called
+	// Begun says that Calls have been allowed, and are starting.
+	Begun
 	// Settled says that Calls are over, so any that wasn't Called was refused.
 	Settled
 	// Asking has a Request for the one in Calls.
@@ -73,6 +75,8 @@ type Event struct {
 
 	// Say hands the agent a message, and Halt ends its turn. Each is nil where this hook's reply can't.
 	Say, Halt func(text string) Output
+	// Show, on a Listening event that has Halt, puts Beckon's state in the agent's status line.
+	Show func(text string) Output
 
 	// Use judges the one call of a Calling or an Asking event. Without it no mode, list or guardrail applies to the call.
 	Use func(project.Place) Use

@@ -108,7 +108,7 @@ func callForTheDead(home string) {
 // listen keeps a socket open for as long as the agent could be sent something.
 func (c *courier) listen(ctx context.Context, state run.State, settings config.Config) {
 	want := ""
-	if state.Can(beckon.CanMessage) && settings.Ready() && settings.Remote.AllowsAnswers() && state.Server.SocketURL != "" {
+	if state.Listens() && settings.Ready() && settings.Remote.AllowsAnswers() && state.Server.SocketURL != "" {
 		want = beckon.DeriveID(state.Server.SocketURL, settings.Key, settings.Computer)
 	}
 	if want == c.bellFor {

@@ -12,7 +12,7 @@ import (
 // steady is how long a hint must hold, with no event meanwhile, to be believed. Hints lag behind events.
 const steady = 1500 * time.Millisecond
 
-// lookout notices what no hook reports: the agent's death, an interrupted turn, and an answer to a prompt that no hook waits on.
+// lookout notices what no hook reports: the death of the agent or of a script that asked, an interrupted turn, and an answer to a prompt that no hook waits on.
 type lookout struct {
 	terminal adapter.Terminal
 	seq      int64
@@ -27,6 +27,7 @@ func (l *lookout) look(s *run.State, a adapter.Adapter, now time.Time) {
 		s.End()
 		return
 	}
+	s.Drop(beckon.WhyWithdrawn, func(p run.Prompt) bool { return p.Asker.PID != 0 && !p.Asker.Running() })
 	terminal := a.Terminal(s.Session, s.Process, os.Getenv)
 	if terminal != l.terminal || s.Seq != l.seq {
 		*l = lookout{terminal, s.Seq, now}

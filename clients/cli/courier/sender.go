@@ -32,9 +32,9 @@ type sender struct {
 
 // told is what every report carries, so that a change in it is worth a report.
 type told struct {
-	server, key, computer, branch string
-	remote                        beckon.Remote
-	detail                        beckon.Detail
+	server, key, computer, branch, ownMode string
+	remote                                 beckon.Remote
+	detail                                 beckon.Detail
 }
 
 func newSender(folder run.Folder) sender {
@@ -72,6 +72,12 @@ func (s *sender) send(ctx context.Context, state run.State, settings config.Conf
 			return err
 		}
 		standing, err := s.report(ctx, state, batch)
+		if err != nil && state.Fetching {
+			// No call need wait for rules that aren't coming.
+			if err := s.folder.Update(func(now *run.State) { now.Fetching = false }); err != nil {
+				return err
+			}
+		}
 		if s.failed(err) {
 			return nil
 		}
@@ -83,7 +89,7 @@ func (s *sender) send(ctx context.Context, state run.State, settings config.Conf
 			if batch.Life != "" {
 				reported = batch.Life
 			}
-			if err := s.folder.Update(func(now *run.State) { hear(now, reported, standing); state = *now }); err != nil {
+			if err := s.folder.Update(func(now *run.State) { hear(now, settings, reported, standing); state = *now }); err != nil {
 				return err
 			}
 		}
@@ -94,7 +100,7 @@ func (s *sender) send(ctx context.Context, state run.State, settings config.Conf
 
 // adopt follows a change of settings, and reports whether there is a client to send with.
 func (s *sender) adopt(state run.State, settings config.Config) bool {
-	now := told{settings.Server, settings.Key, settings.Computer, state.Project.Branch, settings.Remote, settings.Detail}
+	now := told{settings.Server, settings.Key, settings.Computer, state.Project.Branch, state.OwnMode, settings.Remote, settings.Detail}
 	if now == s.told {
 		return s.client != nil
 	}
@@ -125,7 +131,7 @@ func (s *sender) report(ctx context.Context, state run.State, batch run.Batch) (
 		if err != nil {
 			return standing, err
 		}
-		state.Hear(standing)
+		state.Hear(settings, standing)
 	}
 	report.Events = slices.DeleteFunc(slices.Clone(batch.Events), func(e protocol.Event) bool {
 		switch e.Type {
@@ -158,11 +164,11 @@ func (s *sender) failed(err error) bool {
 	return true
 }
 
-func hear(s *run.State, life string, standing protocol.Standing) {
+func hear(s *run.State, settings config.Config, life string, standing protocol.Standing) {
 	if s.Life != life || s.Ended {
 		return
 	}
-	s.Hear(standing)
+	s.Hear(settings, standing)
 	switch {
 	case standing.Ended:
 		s.Renew()
@@ -175,7 +181,7 @@ func hear(s *run.State, life string, standing protocol.Standing) {
 // they thin out to the heartbeat, but for one after each turn, when a message is likeliest.
 func (s *sender) schedule(state run.State, active, connected, mailWaits bool) {
 	wait := beckon.Heartbeat
-	if state.Can(beckon.CanMessage) && state.Server.Chats && s.told.remote.AllowsAnswers() {
+	if state.Listens() && state.Server.Chats && s.told.remote.AllowsAnswers() {
 		switch s.poll.Longest = beckon.Heartbeat; {
 		case !connected:
 			s.poll.Longest = sdk.LongestPoll

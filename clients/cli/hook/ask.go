@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
@@ -31,29 +32,36 @@ type asking struct {
 	client *sdk.Client
 	place  project.Place
 	// call is whole, and ask holds what was sent of it.
-	call      protocol.Call
-	ask       protocol.Ask
-	socketURL string
-	raised    bool
-	watch     watch
+	call  protocol.Call
+	ask   protocol.Ask
+	ruled ruled
+	// before is the state that the server had, which an automatic answer leaves as it is.
+	before run.Status
+	raised bool
+	watch  watch
 	// bannerUp says that the terminal has been told why it shows no prompt.
 	bannerUp bool
 }
 
 func (h *hook) ask() error {
-	if h.event.Scripted {
+	if h.event.Scripted && !h.unattended {
 		return nil
 	}
 	// The agent signals when the terminal says no.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP, os.Interrupt)
 	defer stop()
-	client, err := sdk.New(h.config.Server, h.config.Key)
-	if err != nil {
-		return err
+	a := asking{hook: h}
+	progress, err := a.settle(ctx)
+	return errors.Join(err, a.refuseUnanswered(progress, err))
+}
+
+// settle raises a request if one may be raised, and sees it to its end.
+func (a *asking) settle(ctx context.Context) (progress protocol.Progress, err error) {
+	if a.client, err = sdk.New(a.config.Server, a.config.Key); err != nil {
+		return progress, err
 	}
-	a := asking{hook: h, client: client}
 	if err := a.open(); err != nil || a.ask.ID == "" {
-		return err
+		return progress, err
 	}
 	for renewed := false; ; {
 		progress, err := a.await(ctx)
@@ -61,11 +69,11 @@ func (h *hook) ask() error {
 		refusal := sdk.AsError(err)
 		renew := !renewed && refusal != nil && refusal.Code == beckon.ErrAgentEnded.Code
 		if !renew && (err != nil || !progress.Again) {
-			return a.finish(ctx, progress, err)
+			return progress, a.finish(ctx, progress, err)
 		}
 		renewed = renew
 		if err := a.again(renew); err != nil {
-			return err
+			return progress, err
 		}
 	}
 }
@@ -79,9 +87,10 @@ func (a *asking) open() error {
 		if e.Helper == "" {
 			s.Activity = beckon.Working
 		}
+		a.place = project.Place{Root: s.Project.Root, Dir: e.Dir}
+		a.judge(s, &prompt)
 		if a.config.Remote.AllowsAnswers() {
-			a.place = project.Place{Root: s.Project.Root, Dir: e.Dir}
-			a.call = e.Request.Describe(a.place)
+			a.call = a.event.Request.Describe(a.place)
 			if a.fit(s).Showable() {
 				prompt.Request, prompt.Phase = beckon.NewID(), run.Waiting
 			} else {
@@ -92,11 +101,11 @@ func (a *asking) open() error {
 		s.Prompts = append(s.Prompts, prompt)
 		if prompt.Phase == run.Waiting {
 			a.prepare(s, prompt.Request)
-			a.ask.HidesPrompt = e.Request.HidesPrompt()
+			a.ask.HidesPrompt = e.Request.HidesPrompt() && !a.unattended
 			a.watch.alone = alone
 		}
 	})
-	if err == nil && a.ask.HidesPrompt && a.promptAppears() {
+	if err == nil && a.ask.HidesPrompt && !a.ruled.runs && a.promptAppears() {
 		a.ask.HidesPrompt = false
 	}
 	return err
@@ -105,7 +114,7 @@ func (a *asking) open() error {
 // fit reduces the call to what this computer and its workspace let out.
 func (a *asking) fit(s *run.State) protocol.Call {
 	detail := a.config.Detail.Capped(s.Server.MaxDetail)
-	call := a.call.Fit(detail)
+	call := a.shown().Fit(detail)
 	if detail != a.config.Detail && !call.Complete() && a.call.Fit(a.config.Detail).Complete() {
 		call.Gaps = append(call.Gaps, protocol.GapCapped)
 	}
@@ -113,9 +122,10 @@ func (a *asking) fit(s *run.State) protocol.Call {
 }
 
 func (a *asking) prepare(s *run.State, id string) {
-	a.ask = protocol.Ask{Agent: s.Identity(a.config), ID: id, Seq: s.Reserve(), Call: a.fit(s)}
+	a.before = s.Reported
+	a.ask = protocol.Ask{Agent: s.Identity(a.config), ID: id, Seq: s.Reserve(), Call: a.fit(s), Judgement: a.ruled.judgement}
 	a.ask.WaitSeconds = min(max(a.event.WaitSeconds, 0), 24*60*60)
-	a.socketURL, a.raised = s.Server.SocketURL, false
+	a.raised = false
 }
 
 // again prepares a fresh request for the same prompt.
@@ -135,7 +145,7 @@ func (a *asking) again(renew bool) error {
 func (a *asking) await(ctx context.Context) (protocol.Progress, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	terminal := a.terminal()
-	a.ask.Lingers = !a.ask.HidesPrompt && terminal != adapter.Unknown
+	a.ask.Lingers = !a.ask.HidesPrompt && !a.unattended && terminal != adapter.Unknown
 	a.watch.sawPrompt = a.watch.sawPrompt || (a.ask.Lingers && terminal == adapter.Prompting)
 	a.ask.TerminalIdle = a.ask.HidesPrompt && a.terminalIdle()
 	// Looking isn't interrupted: it may be in the middle of handing over a Stop.
@@ -145,7 +155,8 @@ func (a *asking) await(ctx context.Context) (protocol.Progress, error) {
 		cancel(err)
 		looked <- err
 	}()
-	wait := sdk.Wait{Ask: a.ask, SocketURL: a.socketURL, Before: a.refresh, Done: a.done, Patience: a.patience}
+	// The socket opens only after the first reply, which may be an automatic answer.
+	wait := sdk.Wait{Ask: a.ask, Before: a.refresh, Done: a.done, Patience: a.patience}
 	if a.ask.HidesPrompt {
 		wait.Poll = hiddenPoll
 	}
@@ -173,7 +184,7 @@ func (a *asking) refresh(ask *protocol.Ask) error {
 func (a *asking) done(progress protocol.Progress) bool {
 	if !a.raised {
 		a.raised = true
-		hooklog.Note(a.config.Dir, "hook", a.folder.Update(func(s *run.State) { s.Hear(progress.Standing) }))
+		hooklog.Note(a.config.Dir, "hook", a.folder.Update(func(s *run.State) { s.Hear(a.config, progress.Standing) }))
 	}
 	switch progress.State {
 	case beckon.Open:
@@ -190,6 +201,8 @@ func (a *asking) patience(raised bool) time.Duration {
 		return hiddenPatience
 	case !raised && !a.ask.Lingers:
 		return blindPatience
+	case a.unattended:
+		return beckon.MaxUnattendedWait
 	}
 	return 0
 }

@@ -26,6 +26,13 @@ func (a *asking) finish(signalled context.Context, progress protocol.Progress, e
 	// Printing is under the folder's lock, so no later event about this call can be recorded ahead of it.
 	recordErr := a.folder.Update(func(s *run.State) {
 		prompt := s.Prompt(a.ask.ID)
+		if prompt != nil && progress.Automatic && signalled.Err() == nil {
+			// No request was raised, so there is no outcome to report, and the server never showed the agent as waiting.
+			prompt.Request, prompt.Prefix, a.raised = "", "", false
+			if s.Seq == a.ask.Seq {
+				s.Reported = a.before
+			}
+		}
 		switch {
 		case prompt == nil:
 		case signalled.Err() != nil:
@@ -34,7 +41,7 @@ func (a *asking) finish(signalled context.Context, progress protocol.Progress, e
 			if a.event.Helper == "" {
 				s.Activity = beckon.Idle
 			}
-		case errors.Is(err, errTerminalFirst), a.watch.promptGone(a.terminal()):
+		case errors.Is(err, errTerminalFirst), prompt.Phase == run.Taken, a.watch.promptGone(a.terminal()):
 			prompt.Phase = run.Taken
 			s.Outcome(*prompt, beckon.MovedOn, beckon.WhyTerminal)
 		case err == nil && progress.State == beckon.Answered:
@@ -45,6 +52,9 @@ func (a *asking) finish(signalled context.Context, progress protocol.Progress, e
 			prompt.Phase, prompt.Result = run.Allowed, result
 			if progress.Answer.Decision == beckon.Deny {
 				prompt.Phase = run.Denied
+			}
+			if progress.Answer.Offer == adapter.PrefixOffer {
+				s.Granted = append(s.Granted, a.ruled.prefix)
 			}
 			s.Outcome(*prompt, beckon.Delivered, "")
 		case err == nil && progress.State != beckon.Open:
@@ -91,6 +101,8 @@ func (a *asking) check(progress *protocol.Progress) error {
 	switch {
 	case !admitted:
 		return refused("this computer's setting doesn't admit who gave it")
+	case progress.Automatic:
+		return a.checkAutomatic(*progress.Answer)
 	case err != nil:
 		return refused("it doesn't fit the request")
 	case answer.Lasts() && !own:

@@ -30,6 +30,11 @@ type hook struct {
 	agent   process.ID
 	// following says that the event came by the line, which may be heard late, and so begins no life.
 	following bool
+	// unattended is a run that waits for a person in Beckon, and is refused if none comes.
+	unattended bool
+	// guarded says which guardrail stops this call, if one does.
+	guarded string
+	printed bool
 	// exit is set along with what is printed.
 	exit int
 }
@@ -79,6 +84,7 @@ func (h *hook) run(args []string) (err error) {
 }
 
 func (h *hook) handle() error {
+	h.unattended = adapter.Unattended(os.Getenv)
 	switch h.event.Type {
 	case adapter.Asking:
 		return h.ask()
@@ -86,6 +92,13 @@ func (h *hook) handle() error {
 		return h.listen()
 	}
 	state, err := h.enter(h.record)
+	if h.event.Type == adapter.Calling && h.event.Use != nil && h.event.Refuse != nil {
+		stopped, haltErr := h.halt(state)
+		if err = errors.Join(err, haltErr); stopped {
+			return err
+		}
+		return errors.Join(err, h.gate(state))
+	}
 	if err != nil || state.Life == "" || state.Ended {
 		return err
 	}
@@ -110,6 +123,9 @@ func readInput(stdin io.Reader) ([]byte, error) {
 func (h *hook) enter(change func(*run.State)) (state run.State, err error) {
 	err = h.folder.Enter(func(s *run.State) {
 		if h.join(s) {
+			if h.event.OwnMode != "" && h.event.Helper == "" {
+				s.OwnMode = h.event.OwnMode
+			}
 			change(s)
 		}
 		state = *s
@@ -124,6 +140,7 @@ func (h *hook) enter(change func(*run.State)) (state run.State, err error) {
 }
 
 func (h *hook) print(out adapter.Output) error {
+	h.printed = true
 	if out.Send != nil {
 		return out.Send()
 	}
@@ -141,6 +158,9 @@ func (h *hook) print(out adapter.Output) error {
 }
 
 func (h *hook) terminal() adapter.Terminal {
+	if h.event.Scripted {
+		return adapter.Unknown
+	}
 	if h.event.Terminal != nil {
 		return h.event.Terminal()
 	}

@@ -69,10 +69,16 @@ func follow(folder run.Folder) error {
 
 // attend hands over Stops while the agent works and messages while it rests, until the agent or the context ends.
 func (h *hook) attend(ctx context.Context) {
+	shown := ""
 	for changes := h.folder.Watch(ctx, time.Second); ctx.Err() == nil; <-changes {
 		state, err := h.folder.Read()
 		if errors.Is(err, run.ErrGone) || (err == nil && (state.Ended || state.Process != h.agent)) {
 			return
+		}
+		if h.event.Show != nil && err == nil {
+			if now := statusLine(config.Load(), state); now != shown {
+				shown, err = now, h.print(h.event.Show(now))
+			}
 		}
 		switch status := state.Status().State; {
 		case err != nil:
@@ -83,11 +89,28 @@ func (h *hook) attend(ctx context.Context) {
 			})
 		case state.Activity == beckon.Working:
 			_, err = h.halt(state)
-		case status == beckon.Idle || status == beckon.Failed:
+		case h.event.Say != nil && (status == beckon.Idle || status == beckon.Failed):
 			_, err = handover.Messages(h.folder, state, h.wake)
 		}
 		hooklog.Note(h.config.Dir, "line", err)
 	}
+}
+
+// statusLine says who can reach the agent through Beckon.
+func statusLine(c config.Config, state run.State) string {
+	switch {
+	case !state.Server.Heard:
+		return "not connected yet"
+	case !c.Remote.AllowsAnswers():
+		return "states only"
+	case !state.Server.Chats:
+		return "states only: Agent chats are off"
+	case slices.ContainsFunc(state.Prompts, func(p run.Prompt) bool { return p.Phase == run.Waiting }):
+		return "asking in the app too"
+	case c.Remote == beckon.RemoteTeam:
+		return "your team can answer in the app"
+	}
+	return "you can answer in the app"
 }
 
 // wake counts a message as delivered only once it has started a turn.

@@ -44,14 +44,18 @@ func (h *hook) listen() error {
 	if err != nil || !state.Can(beckon.CanMessage) {
 		return nil //nolint:nilerr // That hook has logged why there is no folder.
 	}
+	// One that can end a turn is read line by line, and stays for as long as the agent.
+	stays, role := h.event.Halt != nil, run.Waker
+	if stays {
+		role = run.Line
+	}
 	// The waiter that began this turn may not have exited yet.
-	release := h.folder.Take(run.Waker, time.Second)
+	release := h.folder.Take(role, time.Second)
 	if release == nil {
 		return nil
 	}
 	defer release()
-	// One that can also end a turn is read line by line, and stays for as long as the agent.
-	if h.event.Halt != nil {
+	if stays {
 		h.attend(context.Background())
 		return nil
 	}

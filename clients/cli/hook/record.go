@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"os"
 	"slices"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
@@ -24,7 +25,8 @@ func (h *hook) join(s *run.State) bool {
 	case over, !sameProcess && (e.Type == adapter.Started || !s.Process.Running()):
 		s.Begin(run.Agent{
 			Kind: h.adapter.Kind(), Session: e.Session, Process: h.agent, Abilities: e.Abilities,
-			Project: project.Find(cmp.Or(e.StartDir, e.Dir), h.config.Computer),
+			Project:    project.Find(cmp.Or(e.StartDir, e.Dir), h.config.Computer),
+			Unattended: h.unattended, Profile: run.ProfileOf(h.config.Dir, os.Getenv(run.TicketName)),
 		})
 	}
 	return true
@@ -32,6 +34,9 @@ func (h *hook) join(s *run.State) bool {
 
 // record applies an event that waits for nothing.
 func (h *hook) record(s *run.State) {
+	if t := h.event.Type; t == adapter.Started || t == adapter.Instructed || t == adapter.Woken {
+		s.Turn = run.Turn{}
+	}
 	switch e := h.event; e.Type {
 	case adapter.Started:
 		s.Drop(beckon.WhyTurnEnded, func(run.Prompt) bool { return true })
@@ -51,6 +56,9 @@ func (h *hook) record(s *run.State) {
 		s.Activity = beckon.Working
 	case adapter.Calling, adapter.Called, adapter.Settled:
 		h.recordCalls(s)
+		h.recordResults(s)
+	case adapter.Begun:
+		s.Begun(e.Helper, e.Calls[0].Key())
 	case adapter.Finished:
 		s.EndTurn(beckon.Idle)
 		h.relocate(s)
@@ -95,6 +103,22 @@ func (h *hook) recordCalls(s *run.State) {
 			// If this second try runs, that says nothing about the first.
 			key := call.Key()
 			s.Drop("", func(p run.Prompt) bool { return p.Helper == e.Helper && p.Key == key && p.Phase == run.Denied })
+		}
+	}
+}
+
+// recordResults keeps what Plan first and the guardrail on failures go by.
+func (h *hook) recordResults(s *run.State) {
+	e := h.event
+	if e.Type != adapter.Called {
+		return
+	}
+	s.Turn.Planned = s.Turn.Planned || e.Planned
+	for _, call := range e.Calls {
+		if e.CallFailed {
+			s.Turn.Fail(call.Key())
+		} else if len(s.Turn.Failures) > 0 {
+			delete(s.Turn.Failures, call.Key())
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/hooklog"
+	"github.com/beckon/beckon/clients/cli/run"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -80,6 +81,8 @@ func (a *asking) keepLooking(ctx context.Context) error {
 		switch {
 		case err != nil, state.Prompt(id) == nil, !a.agent.Running():
 			return errOver
+		case state.Prompt(id).Phase == run.Taken:
+			return errTerminalFirst
 		case gone && goneBefore:
 			// Once might be the moment between one prompt and the next.
 			return errTerminalFirst

@@ -3,6 +3,7 @@ package run
 import (
 	"slices"
 
+	"github.com/beckon/beckon/clients/cli/process"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -15,8 +16,12 @@ type Prompt struct {
 	Helper  string             `json:"helper,omitempty"`
 	Key     string             `json:"key"`
 	Phase   Phase              `json:"phase"`
+	// Prefix is the one of a fixed few harmless prefixes that its command has, if any.
+	Prefix string `json:"prefix,omitempty"`
 	// Result is what the call should come to, if Beckon's answer is the one that counted.
 	Result string `json:"result,omitempty"`
+	// Asker is the script that waits, if it is no hook.
+	Asker process.ID `json:"asker,omitzero"`
 }
 
 // Phase is how far a prompt has come.
@@ -52,9 +57,21 @@ func (s *State) Outcome(p Prompt, outcome beckon.RequestState, why beckon.Why) {
 	}
 }
 
+// Begun notes that a call has started, which is the terminal's doing unless Beckon has just allowed one like it.
+func (s *State) Begun(helper, key string) {
+	like := func(p Prompt) bool { return p.Helper == helper && p.Key == key }
+	if slices.ContainsFunc(s.Prompts, func(p Prompt) bool { return like(p) && !p.Up() }) {
+		return
+	}
+	if i := slices.IndexFunc(s.Prompts, like); i >= 0 {
+		s.Prompts[i].Phase = Taken
+	}
+}
+
 // Ran notes that a call ran, and corrects the outcome if that wasn't Beckon's doing.
 func (s *State) Ran(helper, key, result string) {
 	p, ok := s.pull(helper, key, Allowed, Taken, Left, Waiting, Denied)
+	s.passed(p)
 	switch {
 	case !ok, p.Phase == Allowed && (p.Result == result || result == ""):
 	case p.Kind == beckon.Question:

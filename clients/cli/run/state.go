@@ -3,6 +3,7 @@ package run
 import (
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/config"
@@ -28,6 +29,15 @@ type State struct {
 	Prompts  []Prompt          `json:"prompts,omitempty"`
 	Todos    []adapter.Todo    `json:"todos,omitempty"`
 
+	OwnMode string `json:"own_mode,omitempty"`
+	Turn    Turn   `json:"turn,omitzero"`
+	// Fetching says that this life's rules may still be on their way, and Ruled that they have come.
+	Fetching bool `json:"fetching,omitempty"`
+	Ruled    bool `json:"ruled,omitempty"`
+	// Allowed counts a person's allows by harmless prefix. Granted are those whose rule the runner took, in this mode.
+	Allowed map[string]int `json:"allowed,omitempty"`
+	Granted []string       `json:"granted,omitempty"`
+
 	Server Server `json:"server"`
 	Mail   Mail   `json:"mail"`
 
@@ -41,6 +51,9 @@ type Agent struct {
 	Process   process.ID       `json:"process"`
 	Project   project.Project  `json:"project"`
 	Abilities []beckon.Ability `json:"abilities,omitempty"`
+
+	Unattended bool   `json:"unattended,omitempty"`
+	Profile    string `json:"profile,omitempty"`
 }
 
 // Status is a state with its reason.
@@ -56,11 +69,19 @@ type Server struct {
 	Chats       bool          `json:"chats,omitempty"`
 	MaxDetail   beckon.Detail `json:"max_detail,omitempty"`
 	WorkDetails bool          `json:"work_details,omitempty"`
+	Mode        beckon.Mode   `json:"mode,omitempty"`
+	// At is when, by its own clock.
+	At time.Time `json:"at,omitzero"`
 }
 
 // Hear keeps what the server said.
-func (s *State) Hear(standing protocol.Standing) {
-	s.Server = Server{true, standing.SocketURL, standing.Chats, standing.MaxDetail, standing.WorkDetails}
+func (s *State) Hear(c config.Config, standing protocol.Standing) {
+	// A hook's reply can be overtaken by the courier's. A longer gap is a clock that was set back.
+	if late := s.Server.At.Sub(standing.Now); s.Ruled && late > 0 && late < 10*time.Second {
+		return
+	}
+	s.hearRules(c, standing)
+	s.Server = Server{true, standing.SocketURL, standing.Chats, standing.MaxDetail, standing.WorkDetails, standing.Mode, standing.Now}
 }
 
 // Identity returns who is speaking, under the computer's settings as they are now.
@@ -70,11 +91,15 @@ func (s *State) Identity(c config.Config) protocol.Identity {
 		Project: s.Project.Ref, Branch: s.Project.Branch, Abilities: s.Abilities,
 		Computer: &protocol.ComputerRef{ID: c.Computer, OS: runtime.GOOS, Detail: c.Detail},
 		Remote:   c.Remote,
+		OwnMode:  s.OwnMode, Unattended: s.Unattended, Profile: s.Profile, Rules: RulesOf(c, s.Project.Ref).Version,
 	}
 }
 
 // Can reports whether the agent has an ability.
 func (s *State) Can(ability beckon.Ability) bool { return slices.Contains(s.Abilities, ability) }
+
+// Listens reports whether people can send the agent something: a message, or a change of mode.
+func (s *State) Listens() bool { return s.Can(beckon.CanMessage) || s.Can(beckon.CanMode) }
 
 // Begin starts a life, after ending any that is going on.
 func (s *State) Begin(agent Agent) {
@@ -82,7 +107,7 @@ func (s *State) Begin(agent Agent) {
 	if s.Life != "" {
 		s.Follows = append(s.Follows[max(0, len(s.Follows)+1-protocol.MaxFollows):], s.Life)
 	}
-	*s = State{Agent: agent, Life: beckon.NewID(), Follows: s.Follows, Seq: s.Seq, Activity: beckon.Idle, Server: s.Server, queued: s.queued}
+	*s = State{Agent: agent, Life: beckon.NewID(), Follows: s.Follows, Seq: s.Seq, Activity: beckon.Idle, Fetching: true, Server: s.Server, queued: s.queued}
 }
 
 // Renew carries on under a new life, for an agent that the server gave up on while it still ran.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/process"
+	"github.com/beckon/beckon/clients/cli/project"
 	"github.com/beckon/beckon/shared/beckon"
 )
 
@@ -29,6 +30,7 @@ type payload struct {
 	Event     string `json:"hook_event_name"`
 	Session   string `json:"session_id"`
 	Dir       string `json:"cwd"`
+	Mode      string `json:"permission_mode"`
 	AgentID   string `json:"agent_id"`
 	AgentType string `json:"agent_type"`
 
@@ -49,7 +51,7 @@ type payload struct {
 func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (adapter.Event, error) {
 	var p payload
 	switch err := adapter.Decode(input, &p); {
-	case p.CursorVersion != "":
+	case p.CursorVersion != "", slices.Contains(args, pluginFlag) && inSettings(getenv):
 		return adapter.Event{}, nil
 	case err != nil:
 		return adapter.Event{}, errors.New("the input is not the JSON of a Claude Code hook")
@@ -64,11 +66,13 @@ func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (a
 	e := adapter.Event{
 		Session: p.Session, Dir: p.Dir, StartDir: getenv("CLAUDE_PROJECT_DIR"),
 		Scripted: getenv("CLAUDE_CODE_SESSION_ATTENDED") == "0",
-		Helper:   p.AgentID,
+		Helper:   p.AgentID, OwnMode: ownMode(p.Mode),
 	}
 	e.PID, _ = strconv.Atoi(getenv("CLAUDE_PID"))
 	if !e.Scripted {
-		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage, beckon.CanStop}
+		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage, beckon.CanStop, beckon.CanMode}
+	} else if adapter.Unattended(getenv) {
+		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMode}
 	}
 	if e.Helper != "" {
 		e.HelperName = cmp.Or(p.AgentType, "subagent")
@@ -81,6 +85,7 @@ func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (a
 		return e, nil
 	}
 	p.translate(&e, input)
+	e.Use = func(place project.Place) adapter.Use { return p.use(place, getenv("CLAUDE_CONFIG_DIR")) }
 	// Messages, Stops and the todo list are the main agent's.
 	if e.Helper != "" || e.Scripted {
 		e.Say, e.Halt = nil, nil
@@ -109,14 +114,15 @@ func (p payload) translate(e *adapter.Event, input []byte) {
 		}
 	case "PreToolUse":
 		e.Type, e.Calls, e.Halt = adapter.Calling, calls, haltBeforeTool
+		p.gates(e)
 	case "PermissionRequest":
 		e.Type, e.Calls, e.Halt = adapter.Asking, calls, haltAtPrompt
 		e.Request = newRequest(p, e.HelperName)
 	case "PostToolUse":
 		e.Type, e.Calls, e.Say, e.Halt = adapter.Called, calls, sayAfter(p.Event), halt
-		e.Todos = p.todos(input)
+		e.Todos, e.Planned = p.todos(input), p.Tool == planTool
 	case "PostToolUseFailure":
-		e.Type, e.Calls = adapter.Called, calls
+		e.Type, e.Calls, e.CallFailed = adapter.Called, calls, !p.Interrupted
 		// After an interruption the model has no next step at which to read a message.
 		if !p.Interrupted {
 			e.Say = sayAfter(p.Event)
@@ -128,6 +134,12 @@ func (p payload) translate(e *adapter.Event, input []byte) {
 		}
 	case "Stop":
 		e.Type, e.Text, e.Say = adapter.Finished, p.LastMessage, sayAfter(p.Event)
+	case "ModRun":
+		e.Type, e.Calls = adapter.Begun, calls
+	case "ModAttend":
+		if !e.Scripted {
+			e.Type, e.Halt, e.Show = adapter.Listening, halt, show
+		}
 	case "StopFailure":
 		e.Type, e.Text = adapter.Failed, p.LastMessage
 	case "Notification":

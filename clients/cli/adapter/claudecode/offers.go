@@ -55,6 +55,9 @@ func (r request) offers(place project.Place) []offer {
 		rules = r.exactRule(place)
 	}
 	var offers []offer
+	if r.prefix != "" {
+		offers = append(offers, allow(adapter.PrefixOffer, "rule", beckon.ForSession, []rule{{r.Tool, r.prefix + ":*"}}))
+	}
 	if len(rules) > 0 {
 		offers = append(offers, allow("rule-session", "rule", beckon.ForSession, rules), allow("rule-project", "rule", beckon.ForProject, rules))
 	}

@@ -16,6 +16,8 @@ type request struct {
 	toolCall
 	suggestions json.RawMessage
 	subagent    string
+	// prefix, if set, is offered as a rule for the session.
+	prefix string
 }
 
 func newRequest(p payload, subagent string) request {
@@ -30,6 +32,11 @@ func (r request) Kind() beckon.RequestKind {
 		return beckon.Plan
 	}
 	return beckon.Permission
+}
+
+func (r request) Offering(prefix string) adapter.Request {
+	r.prefix = prefix
+	return r
 }
 
 // HidesPrompt holds for a subagent in the background, and the event doesn't say which kind this is.

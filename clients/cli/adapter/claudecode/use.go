@@ -1,0 +1,143 @@
+package claudecode
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+// ownMode puts Claude Code's permission mode in words that fit every agent.
+func ownMode(mode string) string {
+	switch mode {
+	case "default":
+		return "ask"
+	case "plan", "auto":
+		return mode
+	case "acceptEdits":
+		return "edits"
+	case "bypassPermissions":
+		return "bypass"
+	case "dontAsk":
+		return "deny"
+	}
+	return ""
+}
+
+// gates gives a call that is about to run its ways to stop it. Neither is an allow, which would outrank the person's own settings.
+func (p payload) gates(e *adapter.Event) {
+	e.Refuse = func(reason string) adapter.Output { return beforeTool("deny", reason) }
+	// In dontAsk, a prompt would let through what the mode refuses.
+	if p.Mode != "dontAsk" {
+		e.Force = func(reason string) adapter.Output { return beforeTool("ask", reason) }
+	}
+}
+
+func beforeTool(decision, reason string) adapter.Output {
+	return reply(object{"hookSpecificOutput": object{
+		"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason,
+	}})
+}
+
+// use judges a call. Settings is the value of CLAUDE_CONFIG_DIR.
+func (c toolCall) use(place project.Place, settings string) adapter.Use {
+	var input adapter.Fields
+	_ = adapter.Decode(c.Input, &input) // What is no object has no fields.
+	text := func(name string) string { return adapter.Take[string](input, name) }
+	var use adapter.Use
+	switch c.Tool {
+	case questionTool, planTool, "EnterPlanMode", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList", "TaskOutput", "TaskStop",
+		"ToolSearch", "CronList", "ListAgents", "StructuredOutput", "SubagentHandback":
+		return adapter.Inert()
+	case "Read":
+		return adapter.Reading(place, text("file_path"))
+	case "LSP":
+		return adapter.Reading(place, text("filePath"))
+	case "Grep":
+		dir := text("path")
+		return adapter.Reading(place, dir, filepath.Join(dir, text("glob")))
+	case "Glob":
+		dir, pattern := text("path"), text("pattern")
+		if !filepath.IsAbs(pattern) && !strings.HasPrefix(pattern, "~") {
+			pattern = filepath.Join(dir, pattern)
+		}
+		return adapter.Reading(place, dir, pattern)
+	case "Write", "Edit", "MultiEdit":
+		file := text("file_path")
+		if isPlan(place, file, settings) {
+			return adapter.Inert()
+		}
+		return adapter.Editing(place, file)
+	case "NotebookEdit":
+		return adapter.Editing(place, text("notebook_path"))
+	case "Agent", "Task":
+		// Each of a subagent's own calls is judged, unless it runs on another computer.
+		if text("isolation") != "remote" {
+			return adapter.Reading(place)
+		}
+		use = adapter.Other(place)
+		use.AlwaysAsk = true
+	case "Bash":
+		command, apart := text("command"), adapter.Take[bool](input, "run_in_background") || adapter.Take[bool](input, "dangerouslyDisableSandbox")
+		input.Skip("description", "timeout")
+		use = adapter.Running(place, command, !apart && !input.Unknown())
+		use.SendsEmail = use.SendsAddress(command, func() string { return accountAddress(settings) })
+		return use
+	case "WebSearch":
+		use.Class = protocol.ClassEdit
+	default:
+		use = unknownUse(place, c.Tool, input)
+	}
+	var value any
+	_ = json.Unmarshal(c.Input, &value) // Encoding it again undoes any escapes.
+	use.SendsEmail = adapter.Use{}.SendsAddress(string(encode(value)), func() string { return accountAddress(settings) })
+	return use
+}
+
+// unknownUse goes by the names of a tool and of its fields, which is all that there is for a connected app.
+func unknownUse(place project.Place, tool string, input adapter.Fields) adapter.Use {
+	mentions := func(name string, words ...string) bool {
+		name = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+	}
+	var paths []string
+	for name := range input {
+		if mentions(name, "path", "file", "source", "destination") {
+			paths = append(append(paths, adapter.Take[string](input, name)), adapter.Take[[]string](input, name)...)
+		}
+	}
+	use := adapter.Other(place, slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
+	if use.Command = adapter.Take[string](input, "command"); use.Command != "" {
+		use.AlwaysAsk = use.AlwaysAsk || adapter.Running(place, use.Command, false).AlwaysAsk
+	}
+	use.AlwaysAsk = use.AlwaysAsk || tool == "Config" || mentions(tool, "schedul", "cron", "trigger", "sendmessage", "postmessage")
+	return use
+}
+
+// isPlan reports whether a file is one in which Claude Code drafts a plan.
+func isPlan(place project.Place, file, settings string) bool {
+	if !strings.HasSuffix(file, ".md") || !strings.Contains(file, "plans") {
+		return false
+	}
+	found := place.Locate(file)
+	return !found.Unsure && filepath.Dir(found.Real) == place.Locate(filepath.Join(cmp.Or(settings, "~/.claude"), "plans")).Real
+}
+
+// accountAddress returns the email address of the account that Claude Code is signed in to, if it is.
+func accountAddress(settings string) string {
+	home, _ := os.UserHomeDir()
+	text, _ := os.ReadFile(filepath.Join(cmp.Or(settings, home), ".claude.json"))
+	var file struct {
+		Account struct {
+			Address string `json:"emailAddress"`
+		} `json:"oauthAccount"`
+	}
+	_ = adapter.Decode(text, &file) // With an API key there is no account.
+	return file.Account.Address
+}
