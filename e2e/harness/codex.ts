@@ -62,12 +62,12 @@ export class Codex {
   }
 
   /** Starts it, trusts Beckon's hooks, and gives it a first instruction, to which the model replies with those steps. */
-  async start(steps: Step[], { daemon = true, trust = true, under = [] as string[] } = {}) {
+  async start(steps: Step[], { daemon = true, trust = true, under = [] as string[], args = [] as string[] } = {}) {
     if (daemon) {
       await this.computer.openTerminal([this.program, "app-server", "--listen", "unix://"]);
       await this.computer.gets(controlSocket);
     }
-    this.terminal = await this.computer.openTerminal([...under, this.program]);
+    this.terminal = await this.computer.openTerminal([...under, this.program, ...args]);
     if (trust) await this.answer("Trust all and continue", "2", "Enter");
     await this.terminal.shows(/GPT-5.5 \w+ · ~/);
     await this.submit("Get to work", ...steps);

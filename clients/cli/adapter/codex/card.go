@@ -17,10 +17,15 @@ import (
 type card struct {
 	protocol.Call
 	place project.Place
+	// dir is where a command runs, and paths are the files that a patch names, as they were given.
+	dir   string
+	paths []string
+	// altered says that more than those, and its text, decides what the call does.
+	altered bool
 }
 
 func newCard(place project.Place, subagent, tool string, action protocol.Action) *card {
-	return &card{protocol.Call{Kind: beckon.Permission, Subagent: subagent, Tool: tool, Action: action}, place}
+	return &card{Call: protocol.Call{Kind: beckon.Permission, Subagent: subagent, Tool: tool, Action: action}, place: place, dir: "."}
 }
 
 func (c *card) note(text string) { c.Notes = append(c.Notes, text) }
@@ -38,6 +43,7 @@ func (c *card) done(fields adapter.Fields) {
 }
 
 func (c *card) runsIn(given string) {
+	c.dir = given
 	switch dir := c.place.Locate(given); {
 	case dir.Unsure:
 		c.gap(protocol.GapNotShown)
@@ -60,6 +66,7 @@ func (c *card) granting(permissions json.RawMessage) {
 
 func (c *card) locate(given string) project.Path {
 	file := c.place.Locate(given)
+	c.paths = append(c.paths, given)
 	if c.Outside = c.Outside || file.Outside; file.Unsure || given == "" {
 		c.gap(protocol.GapNotShown)
 	}

@@ -69,6 +69,9 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 	if e.Scripted = p.Mode == "bypassPermissions" && p.Transcript.beganByExec(); !e.Scripted {
 		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage}
 	}
+	if e.Scripted && adapter.Unattended(getenv) {
+		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMode}
+	}
 	if e.Helper != "" {
 		e.HelperName = cmp.Or(p.AgentType, "subagent")
 	}
@@ -102,7 +105,12 @@ func (p payload) translate(e *adapter.Event, getenv func(string) string) {
 			e.Type, e.Text = adapter.Instructed, p.Prompt
 		}
 	case "PreToolUse":
-		e.Type, e.Follow = adapter.Calling, p.Tool == questionTool
+		call := gated{newHeld(p, e.HelperName)}
+		e.Type, e.Follow, e.Request, e.Refuse, e.Use = adapter.Calling, p.Tool == questionTool, call, refuse, call.glance
+		// Only here can an allow list answer for a run that never asks, and that takes the whole call.
+		if e.Scripted && adapter.Unattended(getenv) && p.Tool == shellTool {
+			e.Use = useOf(call)
+		}
 		if p.Tool == questionTool && !p.served(getenv) {
 			// No hook can answer a question, so this only says that there is one.
 			e.Type, e.Request = adapter.Asking, question{}
@@ -113,6 +121,7 @@ func (p payload) translate(e *adapter.Event, getenv func(string) string) {
 			break
 		}
 		e.Type, e.Request, e.PID = adapter.Asking, newHeld(p, e.HelperName), process.Caller().PID
+		e.Use = useOf(e.Request)
 	case "PostToolUse":
 		e.Type, e.Say, e.Todos = adapter.Called, sayAfterTool, p.todos()
 	case "Stop":

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/project"
@@ -19,20 +20,19 @@ type held struct {
 	input    json.RawMessage
 	subagent string
 	// The event leaves out all of a command but its text, even its folder. So pending has the transcript's open calls.
-	pending  []modelCall
-	recorded bool
+	pending func() (calls []modelCall, recorded bool)
 }
 
 func newHeld(p payload, subagent string) held {
-	h := held{tool: p.Tool, input: p.Input, subagent: subagent}
-	h.pending, h.recorded = p.Transcript.pending()
-	return h
+	return held{tool: p.Tool, input: p.Input, subagent: subagent, pending: sync.OnceValues(p.Transcript.pending)}
 }
 
 func (held) Kind() beckon.RequestKind { return beckon.Permission }
 func (held) HidesPrompt() bool        { return true }
 
-func (h held) Describe(place project.Place) protocol.Call {
+func (h held) Describe(place project.Place) protocol.Call { return h.card(place).Call }
+
+func (h held) card(place project.Place) *card {
 	c, input := newCard(place, h.subagent, h.tool, protocol.Other), adapter.FieldsOf(h.input)
 	switch h.tool {
 	case shellTool:
@@ -43,8 +43,9 @@ func (h held) Describe(place project.Place) protocol.Call {
 		c.Action = protocol.Edit
 		patch := adapter.Take[string](input, "command")
 		// A patch that came inside a shell command may have paths from another folder.
-		direct := slices.ContainsFunc(h.pending, func(call modelCall) bool { return strings.TrimSpace(call.Input) == strings.TrimSpace(patch) })
-		if !c.patch(patch) || (h.recorded && !direct) {
+		pending, recorded := h.pending()
+		direct := slices.ContainsFunc(pending, func(call modelCall) bool { return strings.TrimSpace(call.Input) == strings.TrimSpace(patch) })
+		if !c.patch(patch) || (recorded && !direct) {
 			c.gap(protocol.GapNotShown)
 		}
 		c.done(input)
@@ -58,27 +59,30 @@ func (h held) Describe(place project.Place) protocol.Call {
 			c.Arguments = arguments.String()
 		}
 	}
-	return c.Call
+	return c
 }
 
 // command adds what the model's own call says.
 func (h held) command(c *card) {
 	var matches []string
-	for _, call := range h.pending {
+	pending, recorded := h.pending()
+	for _, call := range pending {
 		if adapter.Take[string](adapter.FieldsOf([]byte(call.Arguments)), "cmd") == c.Summary {
 			matches = append(matches, call.Arguments)
 		}
 	}
 	switch {
-	case c.Summary == "", h.recorded && len(slices.Compact(matches)) != 1:
+	case c.Summary == "", recorded && len(slices.Compact(matches)) != 1:
 		c.gap(protocol.GapNotShown)
-	case !h.recorded:
+	case !recorded:
 		c.note("May run in any folder, outside the sandbox")
+		c.altered = true
 	default:
 		fields := adapter.FieldsOf([]byte(matches[0]))
 		c.runsIn(cmp.Or(adapter.Take[string](fields, "workdir"), "."))
 		if shell := adapter.Take[string](fields, "shell"); shell != "" {
 			c.note("Is run by " + shell)
+			c.altered = true
 		}
 		c.granting(adapter.Take[json.RawMessage](fields, "additional_permissions"))
 		fields.Skip("cmd", "sandbox_permissions", "justification", "prefix_rule", "login", "tty", "yield_time_ms", "max_output_tokens")
@@ -89,7 +93,23 @@ func (h held) command(c *card) {
 func (held) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, string) {
 	decision := object{"behavior": "allow"}
 	if answer.Decision != beckon.Allow {
-		decision = object{"behavior": "deny", "message": cmp.Or(strings.TrimSpace(answer.Feedback), "The user denied this in Beckon.")}
+		decision = object{"behavior": "deny", "message": denial(answer)}
 	}
 	return reply(object{"hookSpecificOutput": object{"hookEventName": "PermissionRequest", "decision": decision}}), ""
+}
+
+func denial(answer protocol.Answer) string {
+	return cmp.Or(strings.TrimSpace(answer.Feedback), "The user denied this in Beckon.")
+}
+
+// gated is a PreToolUse event that a guardrail has stopped. Codex can't be made to ask, so there is no prompt to hide.
+type gated struct{ held }
+
+func (gated) HidesPrompt() bool { return false }
+
+func (gated) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, string) {
+	if answer.Decision == beckon.Allow {
+		return adapter.Output{}, ""
+	}
+	return refuse(denial(answer)), ""
 }

@@ -120,8 +120,8 @@ func wanted(site install.Site) install.Hooks {
 		}
 	}
 	const pastAnyDeadline, brief, mostAllowedAtAnEnd = 65 * 60, 10, 3
-	add(pastAnyDeadline, "Waiting for Beckon", "PermissionRequest")
-	add(brief, "", "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SubagentStart", "SubagentStop")
+	add(pastAnyDeadline, "Waiting for Beckon", "PermissionRequest", "PreToolUse")
+	add(brief, "", "SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SubagentStart", "SubagentStop")
 	add(mostAllowedAtAnEnd, "", "Interrupt", "SessionEnd")
 	return hooks
 }

@@ -24,6 +24,12 @@ func sayAfterTool(text string) adapter.Output {
 	return reply(object{"hookSpecificOutput": object{"hookEventName": "PostToolUse", "additionalContext": text}})
 }
 
+func refuse(reason string) adapter.Output {
+	return reply(object{"hookSpecificOutput": object{
+		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason,
+	}})
+}
+
 // sayAtStop carries the turn on.
 func sayAtStop(text string) adapter.Output {
 	return reply(object{"decision": "block", "reason": text})

@@ -62,7 +62,9 @@ func sessionOffer(rule string) []protocol.Offer {
 
 type command struct{ raced }
 
-func (r command) Describe(place project.Place) protocol.Call {
+func (r command) Describe(place project.Place) protocol.Call { return r.card(place).Call }
+
+func (r command) card(place project.Place) *card {
 	c, fields := newCard(place, r.subagent, shellTool, protocol.Run), r.fields()
 	c.Summary, c.Description = script(adapter.Take[string](fields, "command")), adapter.Take[string](fields, "reason")
 	if c.Summary == "" || cmp.Or(adapter.Take[string](fields, "kind"), "command") != "command" ||
@@ -73,13 +75,14 @@ func (r command) Describe(place project.Place) protocol.Call {
 	c.granting(adapter.Take[json.RawMessage](fields, "additionalPermissions"))
 	if network := adapter.Take[struct{ Host string }](fields, "networkApprovalContext"); network.Host != "" {
 		c.note("Connects to " + network.Host)
+		c.altered = true
 	} else if slices.Contains(adapter.Take[[]any](fields, "availableDecisions"), any(forSession)) {
 		c.Offers = sessionOffer(c.Summary)
 	}
 	// The rules that it proposes would hold in every project, which no answer in Beckon does.
 	fields.Skip("availableDecisions", "commandActions", "proposedExecpolicyAmendment", "proposedNetworkPolicyAmendments")
 	c.done(fields)
-	return c.Call
+	return c
 }
 
 // script returns a command without the system's shell that Codex wraps it in. Any other stays whole.
@@ -99,11 +102,14 @@ type fileChange struct {
 	changes json.RawMessage
 }
 
-func (r fileChange) Describe(place project.Place) protocol.Call {
+func (r fileChange) Describe(place project.Place) protocol.Call { return r.card(place).Call }
+
+func (r fileChange) card(place project.Place) *card {
 	c, fields := newCard(place, r.subagent, patchTool, protocol.Edit), r.fields()
 	c.Description = adapter.Take[string](fields, "reason")
 	if root := adapter.Take[string](fields, "grantRoot"); root != "" {
 		c.note("Lets it write anywhere in " + place.Locate(root).Real + " for the rest of the session")
+		c.altered = true
 	}
 	c.done(fields)
 	var changes []adapter.Fields
@@ -127,5 +133,5 @@ func (r fileChange) Describe(place project.Place) protocol.Call {
 		c.done(how)
 	}
 	c.Offers = sessionOffer("Any change to " + c.Summary)
-	return c.Call
+	return c
 }

@@ -138,6 +138,7 @@ func (t *thread) ask(id json.RawMessage, itemID string, request adapter.Request)
 	t.prompts[string(id)] = p
 	t.emit(adapter.Event{
 		Type: adapter.Asking, Dir: t.dir, Calls: []adapter.ToolCall{item(itemID, "")}, Request: request,
+		Use: useOf(request),
 		Terminal: func() adapter.Terminal {
 			if p.resolved.Load() {
 				return adapter.Busy

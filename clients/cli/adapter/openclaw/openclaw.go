@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
@@ -54,6 +55,7 @@ func (Adapter) Parse(input []byte, _ []string, _ func(string) string) (adapter.E
 		e.Type = adapter.Failed
 	case "approval":
 		e.Type, e.Request, e.WaitSeconds = adapter.Asking, approval(p.Request), p.Seconds
+		e.Use = approval(p.Request).use
 	case "resolved":
 		if e.Type = adapter.Settled; strings.HasPrefix(p.Decision, "allow") {
 			e.Type = adapter.Called
@@ -99,6 +101,12 @@ func (a approval) Describe(place project.Place) protocol.Call {
 		call.Gaps = append(call.Gaps, protocol.GapUnknownField)
 	}
 	return call
+}
+
+// use counts a command as plain only if it runs on this computer, in the workspace, as it is written.
+func (a approval) use(place project.Place) adapter.Use {
+	call := a.Describe(place)
+	return adapter.Running(place, call.Summary, call.Complete() && len(call.Notes) == 0 && filepath.Separator == '/')
 }
 
 func (approval) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, string) {

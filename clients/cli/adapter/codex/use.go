@@ -1,0 +1,81 @@
+package codex
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
+	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/shared/protocol"
+)
+
+// useOf judges a request by all that its card knows. A question has no card, and is never answered automatically.
+func useOf(request adapter.Request) func(project.Place) adapter.Use {
+	carded, ok := request.(interface{ card(project.Place) *card })
+	if !ok {
+		return nil
+	}
+	return func(place project.Place) adapter.Use { return carded.card(place).use() }
+}
+
+// glance judges a call by the event alone, since it comes before every one.
+func (h held) glance(place project.Place) adapter.Use {
+	c, input := newCard(place, h.subagent, h.tool, protocol.Other), adapter.FieldsOf(h.input)
+	switch h.tool {
+	case todoTool, questionTool:
+		return adapter.Inert()
+	case "view_image":
+		return adapter.Reading(place, adapter.Take[string](input, "path"))
+	case shellTool:
+		c.Summary, c.altered = adapter.Take[string](input, "command"), true
+	case patchTool:
+		for line := range strings.Lines(adapter.Take[string](input, "command")) {
+			header, marked := strings.CutPrefix(strings.TrimSpace(line), marker)
+			if _, path, named := strings.Cut(header, ": "); marked && named {
+				c.paths = append(c.paths, path)
+			}
+		}
+	default:
+		c.Arguments = string(h.input)
+	}
+	return c.use()
+}
+
+func (c *card) use() (u adapter.Use) {
+	plain := c.Complete() && !c.altered
+	switch c.Tool {
+	case shellTool:
+		u = adapter.Running(project.Place{Root: c.place.Root, Dir: c.place.Locate(c.dir).Real}, c.Summary, plain && filepath.Separator == '/')
+	case patchTool:
+		if plain {
+			return adapter.Editing(c.place, c.paths...)
+		}
+		return adapter.Other(c.place, c.paths...)
+	default:
+		u = adapter.Other(c.place)
+		// Codex's apps offer these as tools of their own.
+		u.AlwaysAsk = strings.Contains(c.Tool, "automation") || strings.HasSuffix(c.Tool, "send_message_to_thread")
+	}
+	u.SendsEmail = u.SendsAddress(c.Summary+c.Arguments, accountAddress)
+	return u
+}
+
+// accountAddress is empty for an account that is only a key, or that is kept in the system's keychain.
+func accountAddress() string {
+	home, _ := os.UserHomeDir()
+	text, _ := os.ReadFile(filepath.Join(codexHome(home, os.Getenv), "auth.json"))
+	var auth struct {
+		Tokens struct {
+			ID string `json:"id_token"`
+		}
+	}
+	var claims struct{ Email string }
+	if json.Unmarshal(text, &auth) == nil && strings.Count(auth.Tokens.ID, ".") == 2 {
+		text, _ = base64.RawURLEncoding.DecodeString(strings.Split(auth.Tokens.ID, ".")[1])
+		_ = json.Unmarshal(text, &claims)
+	}
+	return claims.Email
+}
