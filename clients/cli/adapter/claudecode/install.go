@@ -59,7 +59,9 @@ func (Installer) Inspect(site install.Site) install.Status {
 	}
 	status := wanted(site).Status(file, repair)
 	if status.File == "" {
-		return status
+		if status = pluginStatus(file, path); status.File == "" {
+			return status
+		}
 	}
 	if !file.Strict() {
 		status.Problems = append(status.Problems, path+" has a comment or a trailing comma, so Claude Code ignores all of it. Take that out.")
