@@ -175,7 +175,8 @@ func TestAnotherWorkspacesIDsAreUnknownInYourOwn(t *testing.T) {
 	otto.startAgent(beckon.RemoteTeam)
 	ids := fixture(maya, maya.startAgent(beckon.RemoteTeam))
 	for _, op := range operations(t) {
-		if strings.HasPrefix(op.path, "/v1/workspaces/") && strings.Count(op.path, "{") > 1 {
+		// A profile's name is no id: saving under it makes the caller's own.
+		if strings.HasPrefix(op.path, "/v1/workspaces/") && strings.Count(op.path, "{") > 1 && op.id != "save-profile" {
 			otto.Do(op.method, strings.Replace(ids.fill(op), maya.workspace, otto.workspace, 1), ids.body(op)).Want(404)
 		}
 	}
