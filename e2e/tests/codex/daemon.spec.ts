@@ -40,7 +40,7 @@ test("commands and patches are answered in the app while the terminal asks too",
 
 test("the terminal can answer first, with nobody in the app", async ({ codex, computer, workspace }) => {
   const slow = await computer.slowCommand();
-  await codex.start([shell(slow.command), shell("touch refused.txt")]);
+  await codex.start([shell(slow.command, { yield_time_ms: 30_000 }), shell("touch refused.txt")]);
   const first = await workspace.onlyRequest({ summary: slow.command });
   await codex.answer(permissionPrompt, "y");
   await workspace.expectRequest(first.id, { state: "moved_on" });

@@ -99,7 +99,7 @@ test("with no daemon, a question is left to the terminal @slow", async ({ codex,
 test("codex exec never waits, even for a runner who is away", async ({ codex, computer, workspace }) => {
   await workspace.api.post("/presence", { away: true });
   const slow = await computer.slowCommand();
-  codex.model.script(call("exec_command", { cmd: slow.command }), "Finished alone.");
+  codex.model.script(call("exec_command", { cmd: slow.command, yield_time_ms: 30_000 }), "Finished alone.");
   const flags = ["--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access"];
   const printed = computer.run(codex.program, "exec", ...flags, "Get to work");
   const agent = await workspace.onlyAgent({ kind: "codex", state: "working" });
