@@ -177,6 +177,8 @@ type Sender struct {
 type Claim struct {
 	Agent Identity `json:"agent"`
 	Only  string   `json:"only,omitempty" enum:"message,stop" doc:"Leave the other kind waiting."`
+	// MaxBytes is for an agent that takes only so much text at a step.
+	MaxBytes int `json:"max_bytes,omitempty" minimum:"0" doc:"Leave waiting the messages whose blocks would come to more than this. The first is always taken."`
 }
 
 // Claimed is the reply to a Claim, oldest first.

@@ -23,6 +23,9 @@ import (
 // claimTimeout is short because the agent waits meanwhile. A claim that times out is made again when the courier next hears from the server.
 const claimTimeout = 3 * time.Second
 
+// maxBytes is how much is handed over at one step. Past 10,000 characters, Claude Code shows the model only the start of a hook's text.
+const maxBytes = 9_500
+
 // ErrUnheard is returned for messages that were sent by a route that may drop them in silence.
 var ErrUnheard = errors.New("sent, and not yet known to have arrived")
 
@@ -114,7 +117,7 @@ func claim(state run.State, kind beckon.EntryKind) ([]protocol.Delivery, error) 
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), claimTimeout)
 	defer cancel()
-	claimed, err := client.Claim(ctx, protocol.Claim{Agent: state.Identity(c), Only: string(kind)})
+	claimed, err := client.Claim(ctx, protocol.Claim{Agent: state.Identity(c), Only: string(kind), MaxBytes: maxBytes})
 	return slices.DeleteFunc(claimed.Items, func(item protocol.Delivery) bool { return item.Kind != kind }), err
 }
 

@@ -77,6 +77,26 @@ func TestMessagesReachAWorkingAgentOnceAndInOrderUnlessTakenBack(t *testing.T) {
 	s.start("stop").prints(`"hookEventName":"Stop"`, "one more thing")
 }
 
+func TestMessagesTooLongForOneStepWaitForTheNext(t *testing.T) {
+	s := newWorld(t).session()
+	agent := s.working()
+	var ids []string
+	for _, letter := range "abcde" {
+		ids = append(ids, s.post(agent, strings.Repeat(string(letter), beckon.MaxMessageChars)))
+	}
+	hook := s.start("post-tool-use.bash")
+	if hook.prints("dddd"); hook.stdout.Len() > 10_000 {
+		t.Errorf("the hook printed %d bytes", hook.stdout.Len())
+	}
+	s.messageIs(agent, ids[3], beckon.Handed)
+	s.messageIs(agent, ids[4], beckon.Waiting)
+	s.until("the last is handed over", func() bool {
+		next := s.start("post-tool-use.bash")
+		next.exits(0)
+		return strings.Contains(next.stdout.String(), "eeee")
+	})
+}
+
 func TestAMessageArrivesWithEveryPushDropped(t *testing.T) {
 	s := newWorld(t).session()
 	s.SetFaults(stacktest.Faults{DropPushes: true})

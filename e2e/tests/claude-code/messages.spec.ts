@@ -57,6 +57,19 @@ test("messages reach a working agent within its turn, once and in order", async 
   expect(messagesIn(claude.model.heard())).toEqual(["Use tabs", "No, spaces", "Anything else?"]);
 });
 
+test("long messages that pile up all reach the model whole", async ({ claude, computer, workspace }) => {
+  const slow = await computer.slowCommand();
+  await claude.start([bash(slow.command), "One.", "Two.", "Three."], allowSlowCommand);
+  await slow.started();
+  const agent = await workspace.onlyAgent({ state: "working" });
+
+  const texts = [..."abcdef"].map((letter) => letter.repeat(2000));
+  for (const text of texts) await workspace.api.post(`/agents/${agent.id}/messages`, { text });
+  await slow.finish();
+  await claude.model.hears("f".repeat(2000));
+  expect(messagesIn(claude.model.heard())).toEqual(texts);
+});
+
 test("a message waits behind an open request, and can be taken back", async ({ claude, page, workspace }) => {
   await claude.start([bash("touch made.txt")]);
   await openChat(page, workspace);

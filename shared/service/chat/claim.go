@@ -19,7 +19,7 @@ func (s Service) Claim(ctx context.Context, caller access.Caller, claim protocol
 		}
 		items := []protocol.Delivery{}
 		if c.Lives(claim.Agent.Life) && len(c.Target.Agent.Queue) > 0 {
-			if items, err = claimQueued(ctx, c, beckon.EntryKind(claim.Only)); err != nil {
+			if items, err = claimQueued(ctx, c, beckon.EntryKind(claim.Only), claim.MaxBytes); err != nil {
 				return none, err
 			}
 		}
@@ -28,7 +28,7 @@ func (s Service) Claim(ctx context.Context, caller access.Caller, claim protocol
 	})
 }
 
-func claimQueued(ctx context.Context, c *settle.Change, only beckon.EntryKind) ([]protocol.Delivery, error) {
+func claimQueued(ctx context.Context, c *settle.Change, only beckon.EntryKind, maxBytes int) ([]protocol.Delivery, error) {
 	agent := c.Target.Agent
 	if err := c.Load(ctx, append(settle.QueueKeys(c.Scene, agent), access.RequestKeys(c.ID, agent.Asked)...)...); err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func claimQueued(ctx context.Context, c *settle.Change, only beckon.EntryKind) (
 	if err := c.Load(ctx, senders...); err != nil {
 		return nil, err
 	}
-	items := []protocol.Delivery{}
+	items, size := []protocol.Delivery{}, 0
 	for _, entry := range queued {
 		m := entry.Message
 		item := protocol.Delivery{ID: access.EntryID(agent, entry.N), Kind: entry.Kind, By: c.Sender(m.Grant)}
@@ -55,6 +55,9 @@ func claimQueued(ctx context.Context, c *settle.Change, only beckon.EntryKind) (
 			c.SetMessage(entry, beckon.Cancelled)
 		case !holds, only != "" && only != entry.Kind, asking && entry.Kind == beckon.EntryMessage:
 		default:
+			if size += len(item.Block()); maxBytes > 0 && size > maxBytes && len(items) > 0 {
+				return items, nil
+			}
 			if m.State == beckon.Waiting {
 				c.SetMessage(entry, beckon.Claimed)
 			}

@@ -1078,6 +1078,11 @@ export interface components {
         Claim: {
             agent: components["schemas"]["Identity"];
             /**
+             * Format: int64
+             * @description Leave waiting the messages whose blocks would come to more than this. The first is always taken.
+             */
+            max_bytes?: number;
+            /**
              * @description Leave the other kind waiting.
              * @enum {string}
              */
