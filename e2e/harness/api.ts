@@ -19,6 +19,7 @@ export class Api {
 
   get = (path = "") => this.#json("GET", path);
   post = (path: string, data: object = {}) => this.#json("POST", path, data);
+  put = (path: string, data: object) => this.#json("PUT", path, data);
   patch = (path: string, data: object) => this.#json("PATCH", path, data);
   delete = (path: string) => this.#json("DELETE", path);
 

@@ -13,7 +13,7 @@ const dummyKey = "sk-ant-not-a-key-00000000000000000000";
 export const permissionPrompt = /Do you want to/;
 
 export interface Launch {
-  mode?: "default" | "auto" | "plan" | "acceptEdits";
+  mode?: "default" | "auto" | "plan" | "acceptEdits" | "bypassPermissions";
   args?: string[];
   env?: Record<string, string>;
   /** A command that is given Claude Code's command line to run. */
@@ -35,6 +35,7 @@ export class ClaudeCode {
     await symlink(program, join(computer.bin, "claude"));
     const state = {
       hasCompletedOnboarding: true,
+      bypassPermissionsModeAccepted: true,
       customApiKeyResponses: { approved: [dummyKey.slice(-20)], rejected: [] },
       projects: { [computer.project]: { hasTrustDialogAccepted: true } },
     };
@@ -56,6 +57,8 @@ export class ClaudeCode {
   async start(steps: Step[], { mode = "default", args = [], env, under = [] }: Launch = {}) {
     this.model.script(...steps);
     const command = [
+      // Claude Code won't bypass permissions as root.
+      ...(mode === "bypassPermissions" ? await this.computer.withoutRoot() : []),
       ...under,
       join(this.computer.bin, "claude"),
       "--permission-mode",
@@ -70,6 +73,11 @@ export class ClaudeCode {
   /** Starts it in plan mode, where the model writes that plan and then takes those steps. */
   async startPlanning(plan: string, steps: Step[]) {
     await this.start(["What shall I plan?"], { mode: "plan" });
+    await this.plan(plan, steps);
+  }
+
+  /** Once it is in plan mode and has asked what to plan, has the model write that plan and then take those steps. */
+  async plan(plan: string, steps: Step[]) {
     await this.terminal.shows("What shall I plan?");
     // Claude Code names the plan's file, and tells only the model.
     const file = /\.claude\/plans\/[\w-]+\.md/.exec(this.model.heard());

@@ -63,6 +63,13 @@ export class Computer {
     return terminal;
   }
 
+  /** Where the tests run as root, gives the computer to `nobody`, and returns a command that runs another as that user. */
+  async withoutRoot() {
+    if (process.getuid?.() !== 0) return [];
+    await exec("chown", ["-hR", "65534:65534", this.root]);
+    return ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"];
+  }
+
   /** A path from the project's folder. The home is `..`. */
   path = (name: string) => resolve(this.project, name);
   has = (name: string) => existsSync(this.path(name));

@@ -83,6 +83,8 @@ type Event struct {
 	// Force makes the agent ask about a call that is Calling, and Refuse denies it. Where Force is nil, a Calling
 	// event that has a Request is held until Beckon answers that, and one that has none is refused.
 	Force, Refuse func(reason string) Output
+	// RepeatsHeld says that this Request asks nothing more than an identical call's did while it was held, so an allow of that counts.
+	RepeatsHeld bool
 	// OwnMode, if this event tells, is what the agent's own settings come to: ask, plan, edits, auto, bypass or deny.
 	OwnMode string
 	// CallFailed says that what was Called failed, and Planned that it was a plan, which has been approved.

@@ -51,6 +51,10 @@ func (h *hook) ask() error {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP, os.Interrupt)
 	defer stop()
 	a := asking{hook: h}
+	if a.allowedWhileHeld() {
+		out, _ := h.event.Request.Reply(project.Place{}, protocol.Answer{Decision: beckon.Allow})
+		return h.print(out)
+	}
 	progress, err := a.settle(ctx)
 	return errors.Join(err, a.refuseUnanswered(progress, err))
 }
@@ -81,7 +85,7 @@ func (a *asking) settle(ctx context.Context) (progress protocol.Progress, err er
 // open notes the prompt, and prepares a request for it if one may be raised.
 func (a *asking) open() error {
 	e := a.event
-	prompt := run.Prompt{Kind: e.Request.Kind(), Helper: e.Helper, Key: e.Calls[0].Key(), Phase: run.Left}
+	prompt := run.Prompt{Kind: e.Request.Kind(), Helper: e.Helper, Key: e.Calls[0].Key(), Phase: run.Left, Held: e.Type == adapter.Calling}
 	_, err := a.enter(func(s *run.State) {
 		a.relocate(s)
 		if e.Helper == "" {
@@ -144,6 +148,10 @@ func (a *asking) again(renew bool) error {
 // await returns when the server has something to act on, or with the reason why waiting is pointless.
 func (a *asking) await(ctx context.Context) (protocol.Progress, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
+	if a.unattended {
+		// Whatever the server does, the refusal must come before the agent gives up on the hook.
+		defer time.AfterFunc(beckon.MaxUnattendedWait+time.Minute, func() { cancel(sdk.ErrUnreachable) }).Stop()
+	}
 	terminal := a.terminal()
 	a.ask.Lingers = !a.ask.HidesPrompt && !a.unattended && terminal != adapter.Unknown
 	a.watch.sawPrompt = a.watch.sawPrompt || (a.ask.Lingers && terminal == adapter.Prompting)
@@ -201,8 +209,6 @@ func (a *asking) patience(raised bool) time.Duration {
 		return hiddenPatience
 	case !raised && !a.ask.Lingers:
 		return blindPatience
-	case a.unattended:
-		return beckon.MaxUnattendedWait
 	}
 	return 0
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/beckon/beckon/shared/rules"
 )
 
-// rulesPatience is how long a new session's first call waits for its rules. An agent runs the call if its hook times out.
+// rulesPatience is how long a new session's first call waits for its rules.
 const rulesPatience = 4 * time.Second
 
 const (

@@ -94,6 +94,25 @@ func TestAnUnattendedRunIsRefusedWhenNobodyCanAnswer(t *testing.T) {
 	s.start(asks, running("touch fourth.txt")).prints(denied, "BECKON_REMOTE is off")
 }
 
+func TestAnUnattendedRunsCallIsHeldAndAskedAboutOnce(t *testing.T) {
+	w := newWorld(t)
+	w.guard(object{"commands": []string{"touch"}})
+	s := w.scripted(unattended)
+	hook := s.start(before)
+	w.answer(w.card(), allow)
+	hook.silent()
+	s.start(asks).prints(allowed)
+
+	hook = s.start(asks)
+	w.answer(w.card(), deny)
+	hook.prints(denied)
+
+	hook = s.start(before)
+	w.card()
+	w.Advance(beckon.MaxUnattendedWait)
+	hook.prints(stopped, "nobody answered in time", "it matches touch")
+}
+
 func TestAnUnattendedRunThatNeverReachedTheServerChangesNothing(t *testing.T) {
 	w := newWorld(t)
 	w.cut()

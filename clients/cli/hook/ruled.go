@@ -83,6 +83,23 @@ func (a *asking) checkAutomatic(answer protocol.Answer) error {
 	return nil
 }
 
+// allowedWhileHeld reports whether the agent asks about a call that was allowed a moment ago. Each allow counts once.
+func (a *asking) allowedWhileHeld() (allowed bool) {
+	if !a.event.RepeatsHeld {
+		return false
+	}
+	key := a.event.Calls[0].Key()
+	err := a.folder.Update(func(s *run.State) {
+		i := slices.IndexFunc(s.Prompts, func(p run.Prompt) bool {
+			return p.Held && p.Phase == run.Allowed && p.Helper == a.event.Helper && p.Key == key
+		})
+		if allowed = i >= 0; allowed {
+			s.Prompts[i].Held = false
+		}
+	})
+	return allowed && err == nil
+}
+
 // refuseUnanswered denies a call that must not be left to the agent: nobody is at its terminal, or it would simply run.
 func (a *asking) refuseUnanswered(progress protocol.Progress, cause error) error {
 	held := a.event.Type == adapter.Calling

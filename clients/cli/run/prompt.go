@@ -16,6 +16,8 @@ type Prompt struct {
 	Helper  string             `json:"helper,omitempty"`
 	Key     string             `json:"key"`
 	Phase   Phase              `json:"phase"`
+	// Held says that it was Beckon's own, before the call, and that the agent hasn't yet asked about the call too.
+	Held bool `json:"held,omitempty"`
 	// Prefix is the one of a fixed few harmless prefixes that its command has, if any.
 	Prefix string `json:"prefix,omitempty"`
 	// Result is what the call should come to, if Beckon's answer is the one that counted.

@@ -117,7 +117,7 @@ func (p payload) translate(e *adapter.Event, input []byte) {
 		p.gates(e)
 	case "PermissionRequest":
 		e.Type, e.Calls, e.Halt = adapter.Asking, calls, haltAtPrompt
-		e.Request = newRequest(p, e.HelperName)
+		e.Request, e.RepeatsHeld = newRequest(p, e.HelperName), e.Scripted
 	case "PostToolUse":
 		e.Type, e.Calls, e.Say, e.Halt = adapter.Called, calls, sayAfter(p.Event), halt
 		e.Todos, e.Planned = p.todos(input), p.Tool == planTool

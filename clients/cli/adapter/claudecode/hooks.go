@@ -15,6 +15,8 @@ const (
 	briefSeconds = 10
 	// waitSeconds outlasts a request's deadline, so that a person may ask again.
 	waitSeconds = 24 * 60 * 60
+	// holdSeconds outlasts an unattended run's wait. A call whose hook times out is run.
+	holdSeconds = 15 * 60
 	// wakeSeconds is how long a session can sit idle and still be woken.
 	wakeSeconds = 7 * 24 * 60 * 60
 
@@ -24,10 +26,10 @@ const (
 // Hooks lists the entries that set-up installs.
 func Hooks() []Hook {
 	args := []string{"hook", kind}
-	hooks := []Hook{{Event: "PermissionRequest", Args: args, TimeoutSeconds: waitSeconds}}
+	hooks := []Hook{{Event: "PermissionRequest", Args: args, TimeoutSeconds: waitSeconds}, {Event: "PreToolUse", Args: args, TimeoutSeconds: holdSeconds}}
 	for _, event := range []string{
 		"SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "StopFailure", "Notification",
-		"PreToolUse", "PostToolUse", "PostToolUseFailure", "PostToolBatch", "SubagentStart", "SubagentStop",
+		"PostToolUse", "PostToolUseFailure", "PostToolBatch", "SubagentStart", "SubagentStop",
 	} {
 		hooks = append(hooks, Hook{Event: event, Args: args, TimeoutSeconds: briefSeconds})
 	}

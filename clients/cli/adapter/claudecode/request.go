@@ -11,6 +11,8 @@ import (
 	"github.com/beckon/beckon/shared/protocol"
 )
 
+const deniedInBeckon = "The user denied this in Beckon."
+
 // request is a PermissionRequest event, which questions and plans raise too.
 type request struct {
 	toolCall
@@ -93,5 +95,5 @@ func (r request) refusal() string {
 	case beckon.Plan:
 		return "The user didn't approve this plan. Keep planning."
 	}
-	return "The user denied this in Beckon."
+	return deniedInBeckon
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/project"
+	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
 )
 
@@ -33,10 +34,22 @@ func ownMode(mode string) string {
 // gates gives a call that is about to run its ways to stop it. Neither is an allow, which would outrank the person's own settings.
 func (p payload) gates(e *adapter.Event) {
 	e.Refuse = func(reason string) adapter.Output { return beforeTool("deny", reason) }
-	// In dontAsk, a prompt would let through what the mode refuses.
-	if p.Mode != "dontAsk" {
+	// In dontAsk a forced prompt would let through what the mode refuses, and in a scripted run it is a refusal.
+	if e.Scripted {
+		e.Request = held{newRequest(p, e.HelperName)}
+	} else if p.Mode != "dontAsk" {
 		e.Force = func(reason string) adapter.Output { return beforeTool("ask", reason) }
 	}
+}
+
+// held is a call that waits in PreToolUse. Allowing it says nothing, which leaves it to Claude Code's own settings.
+type held struct{ adapter.Request }
+
+func (held) Reply(_ project.Place, answer protocol.Answer) (out adapter.Output, result string) {
+	if answer.Decision != beckon.Allow {
+		out = beforeTool("deny", cmp.Or(strings.TrimSpace(answer.Feedback), deniedInBeckon))
+	}
+	return out, ""
 }
 
 func beforeTool(decision, reason string) adapter.Output {
