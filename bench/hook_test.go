@@ -67,9 +67,10 @@ func BenchmarkHookOnAToolCall(b *testing.B) {
 		{"hook, server hanging", newSession(b, "http://"+hanging.Addr().String(), acme.key), hookCommand},
 		{"hook for Codex", newSessionOf(b, "codex", s.URL, acme.key), hookOf("codex")},
 		{"hook for Cursor", newSessionOf(b, "cursor", s.URL, acme.key), hookOf("cursor")},
+		{"hook for OpenCode", newSessionOf(b, "opencode", s.URL, acme.key), hookOf("opencode")},
 		{"hook for OpenClaw", newSessionOf(b, "openclaw", s.URL, acme.key), hookOf("openclaw")},
 	}
-	stacktest.Eventually(b, "every kind of hook to report", func() bool { return acme.owner.Get(acme.path+"/agents").String("items.3.state") == "working" })
+	stacktest.Eventually(b, "every kind of hook to report", func() bool { return acme.owner.Get(acme.path+"/agents").String("items.4.state") == "working" })
 	peak := build(b, "./testdata/peak")
 
 	t := newTable(b, "The hook on a tool call", "input", "program", "time", "× curl (budget 0.5)", "MiB (budget 10)")

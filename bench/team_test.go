@@ -72,6 +72,11 @@ func (s *session) input(event string, fields object) []byte {
 	case "cursor":
 		// Beckon's only hook on its tool calls comes after them.
 		fields["hook_event_name"], fields["conversation_id"], fields["workspace_roots"] = "postToolUse", s.id, []string{s.home}
+	case "opencode":
+		fields["type"], fields["session"], fields["tool"], fields["args"] = "calling", s.id, fields["tool_name"], fields["tool_input"]
+		// Its plugin leaves out a call's output.
+		delete(fields, "tool_input")
+		delete(fields, "tool_response")
 	case "openclaw":
 		// It has none on its tool calls, so its commonest stands in.
 		fields["type"], fields["session"] = "run_start", s.id

@@ -20,7 +20,11 @@ const settings = (model: string) => ({
   model: "scripted/scripted",
   enabled_providers: ["scripted"],
   provider: {
-    scripted: { npm: "@ai-sdk/anthropic", options: { baseURL: `${model}/v1`, apiKey: "none" }, models: { scripted: {} } },
+    scripted: {
+      npm: "@ai-sdk/anthropic",
+      options: { baseURL: `${model}/v1`, apiKey: "none" },
+      models: { scripted: {} },
+    },
   },
   permission: { bash: "ask", edit: "ask" },
   autoupdate: false,
@@ -57,7 +61,11 @@ export class OpenCode {
     await once(this.#proxy.listen(0, "127.0.0.1"), "listening");
     const proxy = `http://127.0.0.1:${(this.#proxy.address() as AddressInfo).port}`;
     const switches = Object.fromEntries(switchedOff.map((name) => [`OPENCODE_DISABLE_${name}`, "1"]));
-    Object.assign(this.computer.env, switches, { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: "127.0.0.1,localhost" });
+    Object.assign(this.computer.env, switches, {
+      HTTP_PROXY: proxy,
+      HTTPS_PROXY: proxy,
+      NO_PROXY: "127.0.0.1,localhost",
+    });
 
     await symlink(pinned("opencode-ai/bin/opencode.exe"), this.program);
     await this.computer.write("../.config/opencode/opencode.json", JSON.stringify(settings(this.model.url)));

@@ -74,7 +74,11 @@ test("a session's rule, a subagent, a message in mid-turn, and the end @slow", a
   const slow = await computer.slowCommand();
   const { input } = model.subagent(shell("mkdir helped"), "Helped.");
   const helper = tool("task", { ...input, subagent_type: "general" });
-  await opencode.start([helper, shell("sh -c true"), shell(slow.command), "Ran twice."]);
+  await computer.write(
+    "opencode.json",
+    JSON.stringify({ agent: { critic: { mode: "primary", prompt: "Be a critic." } } }),
+  );
+  await opencode.start([helper, shell("sh -c true"), shell(slow.command), "Ran twice."], "--agent", "critic");
   const agent = await workspace.onlyAgent();
 
   const helped = await workspace.onlyRequest({ summary: "mkdir helped", complete: true });
@@ -86,7 +90,6 @@ test("a session's rule, a subagent, a message in mid-turn, and the end @slow", a
   await slow.started();
   await workspace.onlyAgent({ state: "working" });
   model.otherwise = () => shell("sh -c 'sleep 0.3'");
-  model.script(shell("sh -c true"));
   await slow.finish();
   await opencode.terminal.shows("Ran twice.");
   await workspace.onlyAgent({ state: "idle" });
@@ -95,6 +98,7 @@ test("a session's rule, a subagent, a message in mid-turn, and the end @slow", a
   await workspace.onlyAgent({ state: "working" });
   await workspace.api.post(`/agents/${agent.id}/messages`, { text: "Mind the tests" });
   await model.hears("Mind the tests");
+  expect(JSON.stringify(model.requests.at(-1).system)).toContain("Be a critic.");
   model.otherwise = () => "Minded.";
   await opencode.terminal.shows("Minded.");
 
@@ -104,9 +108,31 @@ test("a session's rule, a subagent, a message in mid-turn, and the end @slow", a
   await expect.poll(computer.beckonProcesses).toEqual([]);
 });
 
+test("a guardrail holds a call that OpenCode would run, and Bypass all answers its prompts @slow", async ({
+  computer,
+  model,
+  opencode,
+  workspace,
+}) => {
+  await computer.write("opencode.json", JSON.stringify({ permission: { bash: { "*": "ask", "touch *": "allow" } } }));
+  await workspace.api.patch("", { guardrails: { commands: ["touch"] } });
+  await workspace.api.put("/defaults", { mode: "bypass" });
+  const denied = shell("touch denied.txt");
+  await opencode.start([denied, shell("touch allowed.txt"), shell("mkdir unasked"), "Over."]);
+  const first = await workspace.onlyRequest({ kind: "guardrail", summary: "touch denied.txt" });
+  await opencode.terminal.shows("A guardrail holds");
+  await workspace.api.post(`/requests/${first.id}/answer`, { decision: "deny", feedback: "Not that one" });
+  expect((await model.resultOf(denied)).text).toContain("Not that one");
+  const second = await workspace.onlyRequest({ kind: "guardrail", summary: "touch allowed.txt" });
+  await workspace.api.post(`/requests/${second.id}/answer`, { decision: "allow" });
+  await computer.gets("unasked");
+  expect([computer.has("denied.txt"), computer.has("allowed.txt")]).toEqual([false, true]);
+  await workspace.onlyAgent({ state: "idle" });
+});
+
 test("a scripted run reports its state, and raises nothing @slow", async ({ computer, model, opencode, workspace }) => {
   const slow = await computer.slowCommand();
-  await computer.write("opencode.json", JSON.stringify({ permission: { bash: { "sh *": "allow" } } }));
+  await computer.write("opencode.json", JSON.stringify({ permission: { bash: { "*": "ask", "sh *": "allow" } } }));
   model.script(shell(slow.command), shell("touch refused.txt"));
   const running = computer.run(opencode.program, "run", "Get to work");
   await expect.poll(() => computer.has("started"), { timeout: 120_000 }).toBe(true);
@@ -116,4 +142,22 @@ test("a scripted run reports its state, and raises nothing @slow", async ({ comp
   expect(computer.has("refused.txt")).toBe(false);
   await expect.poll(computer.beckonProcesses, { timeout: 90_000 }).toEqual([]);
   expect(await workspace.api.items("/requests")).toEqual([]);
+});
+
+test("an unattended run waits for a call that its mode holds @slow", async ({
+  computer,
+  model,
+  opencode,
+  workspace,
+}) => {
+  await computer.write("opencode.json", JSON.stringify({ permission: { bash: "allow" } }));
+  await workspace.api.put("/profiles/nightly", { mode: "ask" });
+  model.script(shell("touch made.txt"));
+  const running = computer.run("beckon", "run", "--profile", "nightly", "--", opencode.program, "run", "Get to work");
+  await expect.poll(() => model.requests.length, { timeout: 120_000 }).toBe(1);
+  const { id } = await workspace.onlyRequest({ summary: "touch made.txt" });
+  expect(computer.has("made.txt")).toBe(false);
+  await workspace.api.post(`/requests/${id}/answer`, { decision: "allow" });
+  await running;
+  expect(computer.has("made.txt")).toBe(true);
 });

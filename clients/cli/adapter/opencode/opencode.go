@@ -10,6 +10,7 @@ import (
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/process"
+	"github.com/beckon/beckon/clients/cli/project"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -32,6 +33,7 @@ type payload struct {
 	Request json.RawMessage `json:"request"`
 	Tool    string          `json:"tool"`
 	Args    json.RawMessage `json:"args"`
+	Failed  bool            `json:"failed"`
 	Reply   string          `json:"reply"`
 	Answers [][]string      `json:"answers"`
 
@@ -53,6 +55,8 @@ type order struct {
 	Say  string `json:"say,omitempty"`
 	Wake string `json:"wake,omitempty"`
 	Stop bool   `json:"stop,omitempty"`
+	// Refuse fails a call before it runs.
+	Refuse string `json:"refuse,omitempty"`
 	// Post is a path of OpenCode's API.
 	Post string         `json:"post,omitempty"`
 	Body map[string]any `json:"body,omitempty"`
@@ -63,11 +67,12 @@ func (o order) output() adapter.Output {
 	return adapter.Output{Stdout: append(line, '\n')}
 }
 
-func say(text string) adapter.Output  { return order{Say: text}.output() }
-func wake(text string) adapter.Output { return order{Wake: text}.output() }
-func halt(string) adapter.Output      { return order{Stop: true}.output() }
+func say(text string) adapter.Output   { return order{Say: text}.output() }
+func wake(text string) adapter.Output  { return order{Wake: text}.output() }
+func refuse(why string) adapter.Output { return order{Refuse: why}.output() }
+func halt(string) adapter.Output       { return order{Stop: true}.output() }
 
-func (Adapter) Parse(input []byte, _ []string, _ func(string) string) (adapter.Event, error) {
+func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adapter.Event, error) {
 	var p payload
 	if adapter.Decode(input, &p) != nil || p.Session == "" {
 		return adapter.Event{}, errors.New("the input is not what Beckon's plugin for OpenCode sends")
@@ -79,18 +84,35 @@ func (Adapter) Parse(input []byte, _ []string, _ func(string) string) (adapter.E
 	}
 	switch {
 	case p.ID != "":
-		p.aboutPrompt(&e)
+		// A scripted run rejects each prompt itself, at once.
+		if !e.Scripted {
+			p.aboutPrompt(&e)
+		}
+	case p.Type == "calling", p.Type == "called":
+		p.aboutCall(&e)
 	case p.Helper != "":
 		e.Type = map[string]adapter.Type{"busy": adapter.HelperStarted, "idle": adapter.HelperFinished}[p.Type]
 	default:
 		p.aboutTurn(&e)
 	}
-	if e.Scripted {
-		e.Say, e.Halt = nil, nil
-	} else {
+	if !e.Scripted {
 		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage, beckon.CanStop}
+	} else if adapter.Unattended(getenv) {
+		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMode}
 	}
 	return e, nil
+}
+
+func (p payload) aboutCall(e *adapter.Event) {
+	e.Calls = []adapter.ToolCall{{Key: func() string { return p.Tool + " " + beckon.DeriveID(string(p.Args)) }}}
+	if p.Type == "calling" {
+		e.Type, e.Request, e.Refuse = adapter.Calling, held{p}, refuse
+		e.Use = func(place project.Place) adapter.Use { return p.use(place, true) }
+		return
+	}
+	if e.Type, e.CallFailed = adapter.Called, p.Failed; p.Helper == "" && !e.Scripted {
+		e.Say = say
+	}
 }
 
 func (p payload) aboutPrompt(e *adapter.Event) {
@@ -100,9 +122,9 @@ func (p payload) aboutPrompt(e *adapter.Event) {
 	e.Terminal = func() adapter.Terminal { return adapter.Prompting }
 	switch p.Type {
 	case "permission.asked":
-		e.Type, e.Request, e.Halt = adapter.Asking, permission{p}, halt
+		e.Type, e.Request, e.Use = adapter.Asking, permission{p}, permission{p}.use
 	case "question.asked":
-		e.Type, e.Request, e.Halt = adapter.Asking, question{p}, halt
+		e.Type, e.Request = adapter.Asking, question{p}
 	case "question.replied":
 		e.Type, e.Calls[0].Result = adapter.Called, digest(p.Answers)
 	case "permission.replied":
@@ -124,8 +146,6 @@ func (p payload) aboutTurn(e *adapter.Event) {
 		e.Type, e.Text = adapter.Instructed, strings.Join(p.Texts, "\n")
 	case "busy":
 		e.Type = adapter.Woken
-	case "called":
-		e.Type, e.Say = adapter.Called, say
 	case "todo.updated":
 		e.Type, e.Todos = adapter.Called, p.todos
 	case "listen":

@@ -54,11 +54,15 @@ func (r permission) Reply(_ project.Place, answer protocol.Answer) (adapter.Outp
 	switch {
 	case answer.Decision != beckon.Allow:
 		// A rejection with no message would end the turn.
-		body = map[string]any{"reply": "reject", "message": cmp.Or(strings.TrimSpace(answer.Feedback), "The user denied this in Beckon.")}
+		body = map[string]any{"reply": "reject", "message": denial(answer)}
 	case answer.Offer != "":
 		body["reply"] = "always"
 	}
 	return order{Post: "/permission/" + url.PathEscape(r.p.ID) + "/reply", Body: body}.output(), ""
+}
+
+func denial(answer protocol.Answer) string {
+	return cmp.Or(strings.TrimSpace(answer.Feedback), "The user denied this in Beckon.")
 }
 
 // card builds the call that a person is shown.
@@ -86,7 +90,7 @@ func (c *card) tool(input json.RawMessage) {
 	args := adapter.FieldsOf(input)
 	text := func(name string) string { return adapter.Take[string](args, name) }
 	var indented bytes.Buffer
-	c.gapIf(json.Indent(&indented, input, "", "  ") != nil, protocol.GapNotShown)
+	c.gapIf(args == nil || json.Indent(&indented, input, "", "  ") != nil, protocol.GapNotShown)
 	c.Arguments = indented.String()
 	switch c.Tool {
 	case "bash":

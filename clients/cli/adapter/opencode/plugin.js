@@ -35,11 +35,15 @@ export const Beckon = async ({ client, directory }) => {
   }
 
   /** A subagent's events are its topmost parent's. */
-  function run(session, event) {
+  function run(session, event, refuse) {
     const { id } = session.root;
     return hook({ ...event, session: id, cwd: directory, helper: session.helper }, (order) => {
       if (order.say || order.wake) return say(id, order.say ?? order.wake, !order.say);
-      if (order.stop) return client.session.abort({ path: { id } });
+      if (order.refuse) return refuse(order.refuse);
+      if (order.stop) {
+        session.error = { name: "MessageAbortedError" };
+        return client.session.abort({ path: { id } });
+      }
       // The client that plugins get has no methods for questions, or for a denial with feedback.
       return client._client.post({ url: order.post, body: order.body });
     });
@@ -126,10 +130,26 @@ export const Beckon = async ({ client, directory }) => {
     },
     "tool.execute.before": async ({ tool, sessionID, callID }, { args }) => {
       calls.set(callID, { sessionID, tool, args });
+      let refusal;
+      // A guardrail may hold this call for a long time, so it waits outside the queue.
+      const gate = await step(sessionID, (session) =>
+        run(session, { type: "calling", tool, args }, (why) => (refusal = why)),
+      );
+      const body = {
+        message: "A guardrail holds this call for an answer in Beckon.",
+        variant: "warning",
+        duration: 30_000,
+      };
+      const notice = setTimeout(() => client.tui.showToast({ body }).catch(ignore), 5000);
+      await gate?.done;
+      clearTimeout(notice);
+      if (refusal) throw new Error(refusal);
     },
-    "tool.execute.after": async ({ sessionID, callID }) => {
+    "tool.execute.after": async ({ tool, sessionID, callID, args }, output) => {
       calls.delete(callID);
-      await report(sessionID, { type: "called" });
+      const event = { type: "called", tool, args, failed: !!output?.metadata?.exit };
+      // An interrupted call ends after its turn, which has no next step at which to read a message.
+      await step(sessionID, (session) => session.busy && !session.error && run(session, event).done);
     },
     dispose: async () => {
       await Promise.all([...sessions.keys()].map((id) => step(id, end)));

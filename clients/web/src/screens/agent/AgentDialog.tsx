@@ -11,6 +11,7 @@ import { Loading } from "../../components/States";
 import { changeAgent } from "../../store/agents";
 import { apiPath } from "../../store/session";
 import type { DialogName } from "./AgentHeader";
+import { limitsOf } from "./limits";
 
 interface Props {
   agent: Agent;
@@ -32,6 +33,7 @@ function About({ agent, onClose }: Props) {
     Runner: agent.runner,
     Computer: agent.computer,
     "Who may answer": agent.remote && audiences[agent.remote],
+    "From here it can't": limitsOf(agent).join("\n"),
   };
   return (
     <Dialog title={agent.name} onClose={onClose}>
