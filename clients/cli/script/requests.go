@@ -39,7 +39,7 @@ func Ask(ctx context.Context, text string, options []string, w Waiting) (Reply, 
 
 	var reply Reply
 	decision, err := r.run(ctx)
-	answer, bySpawner := errors.AsType[spawnerAnswer](err)
+	answer, bySpawner := errors.AsType[answeredHereError](err)
 	switch {
 	case bySpawner:
 		reply.Spawner = true

@@ -59,10 +59,10 @@ type request struct {
 	seat   seat
 }
 
-// spawnerAnswer ends a wait with the answer of the agent that started the worker.
-type spawnerAnswer struct{ protocol.Picks }
+// answeredHereError ends a wait with the answer of the agent that started the worker.
+type answeredHereError struct{ protocol.Picks }
 
-func (spawnerAnswer) Error() string { return "the agent that started this worker answered" }
+func (answeredHereError) Error() string { return "the agent that started this worker answered" }
 
 // run returns no error only for a yes.
 func (r *request) run(ctx context.Context) (decision sdk.Decision, err error) {
@@ -144,7 +144,7 @@ func (r *request) await(ctx context.Context, answered func() *protocol.Picks) (_
 	go func() {
 		for ticks := time.Tick(200 * time.Millisecond); ctx.Err() == nil; <-ticks {
 			if picks := answered(); picks != nil {
-				cancel(spawnerAnswer{*picks})
+				cancel(answeredHereError{*picks})
 			} else if err := cmp.Or(r.refresh(&protocol.Ask{}), r.seat.keep(ctx, id)); err != nil {
 				cancel(err)
 			}
@@ -198,14 +198,14 @@ func (r *request) decide(progress protocol.Progress) (sdk.Decision, error) {
 	decision, err := r.client.Decide(r.ask, r.call, progress)
 	if err == nil && r.take != nil {
 		if err := r.take(r.ask.ID, decision); err != nil {
-			return sdk.Decision{}, notTaken{err}
+			return sdk.Decision{}, unusedError{err}
 		}
 	}
 	return decision, err
 }
 
-// notTaken is a yes that couldn't be used.
-type notTaken struct{ error }
+// unusedError is a yes that couldn't be used.
+type unusedError struct{ error }
 
 // outcomeOf is what to tell the server of a wait that ended so. It is empty if the server ended it.
 func outcomeOf(err error) protocol.Event {
@@ -215,9 +215,9 @@ func outcomeOf(err error) protocol.Event {
 	switch cause := err.(type) { //nolint:errorlint // These are this package's own and the SDK's, as they were made.
 	case nil, *sdk.DeniedError:
 		return outcome(beckon.Delivered, "")
-	case spawnerAnswer:
+	case answeredHereError:
 		return outcome(beckon.MovedOn, beckon.WhySpawner)
-	case notTaken:
+	case unusedError:
 		return outcome(beckon.Closed, beckon.WhyHookRefused)
 	case *sdk.UnansweredError:
 		if cause.Why == beckon.WhyHookRefused {

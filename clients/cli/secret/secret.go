@@ -100,7 +100,10 @@ func ToChild(ctx context.Context, name, reason string, command []string, out, er
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	go func() {
 		for s := range signals {
-			_ = child.Process.Signal(s) // It may have ended.
+			// The terminal gives the child its own Ctrl+C, and many programs take a second for "at once".
+			if s != os.Interrupt {
+				_ = child.Process.Signal(s) // It may have ended.
+			}
 		}
 	}()
 	return func() error {

@@ -1,23 +1,9 @@
-import { readdir, readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { bash, chat, expect, openChat, sendMessage, test } from "../../harness/index.ts";
+import { filesWith } from "../../harness/traces.ts";
 
 test.use({ ownServer: true });
 
 const secret = "swordfish-tangerine";
-
-/** The text, and the three ways in which it can appear inside base64, as the emulator keeps binary values. */
-const spellings = (text: string) => [text, ...[0, 1, 2].map((skip) => btoa(text.slice(skip)).slice(0, -4))];
-
-async function filesWith(text: string, folder: string) {
-  const found: string[] = [];
-  for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
-    const path = join(entry.parentPath, entry.name);
-    const bytes = entry.isFile() ? await readFile(path) : Buffer.alloc(0);
-    if (spellings(text).some((spelling) => bytes.includes(spelling))) found.push(path);
-  }
-  return found;
-}
 
 test("no content is in the emulator's data or any log, open or closed", async ({
   claude,

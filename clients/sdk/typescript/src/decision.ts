@@ -39,6 +39,7 @@ export function decide(call: Call, progress: Schemas["Progress"], admits: (by: S
 function fits(answer: Answer, call: Call): boolean {
   const answers = answer.answers ?? [];
   if (answer.decision === "deny") return true;
+  if (call.kind === "secret") return answer.decision === "answer" && !!answer.sealed && !answers.length;
   if (call.kind !== "question") {
     const lasts = answer.offer || (answer.scope ?? "once") !== "once";
     const offered = call.offers?.some(({ id, scope }) => id === answer.offer && scope === answer.scope) ?? false;

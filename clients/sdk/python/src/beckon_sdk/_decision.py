@@ -46,6 +46,8 @@ def _fits(answer: Answer, call: Call) -> bool:
     decision, answers = answer.get("decision"), answer.get("answers", [])
     if decision == "deny":
         return True
+    if call["kind"] == "secret":
+        return decision == "answer" and bool(answer.get("sealed")) and not answers
     if call["kind"] == "question":
         questions = call["questions"]
         return decision == "answer" and len(answers) == len(questions) and all(map(_answers, answers, questions))

@@ -62,6 +62,10 @@ class Call(TypedDict, total=False):
     guardrail: str
     questions: list[Question]
     plan: str
+    title: str
+    port: Json
+    secret: Json
+    script: bool
     gaps: list[str]
 
 
@@ -77,6 +81,7 @@ class Answer(TypedDict, total=False):
     offer: str
     feedback: str
     answers: list[Picks]
+    sealed: str
 
 
 class AgentInfo(TypedDict):
