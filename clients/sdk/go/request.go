@@ -1,10 +1,7 @@
 package sdk
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -29,11 +26,10 @@ func (a *Agent) Approve(ctx context.Context, p Permission, w ...Waiting) (Decisi
 	call := protocol.Call{Kind: beckon.Permission, Tool: p.Tool, Action: protocol.Run, Summary: p.Command, Description: p.Description}
 	if p.Input != nil || p.Command == "" {
 		input, err := protocol.Encode(p.Input)
-		var indented bytes.Buffer
-		if err = cmp.Or(err, json.Indent(&indented, bytes.TrimSpace(input), "", "  ")); err != nil {
+		if err != nil {
 			return Decision{}, fmt.Errorf("the input can't be shown as JSON: %w", err)
 		}
-		if call.Action, call.Arguments = protocol.Other, indented.String(); p.Input == nil {
+		if call.Action, call.Arguments = protocol.Other, protocol.Arguments(input); p.Input == nil {
 			call.Arguments = "{}"
 		}
 	}

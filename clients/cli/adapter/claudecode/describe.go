@@ -1,8 +1,6 @@
 package claudecode
 
 import (
-	"bytes"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -61,9 +59,8 @@ func (d *describer) permission(c toolCall) {
 		}
 	}
 	d.done()
-	var arguments bytes.Buffer
-	if json.Indent(&arguments, c.Input, "", "  ") == nil && adapter.FieldsOf(c.Input) != nil {
-		d.call.Arguments = arguments.String()
+	if adapter.FieldsOf(c.Input) != nil {
+		d.call.Arguments = protocol.Arguments(c.Input)
 	}
 }
 

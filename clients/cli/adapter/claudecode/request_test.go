@@ -41,6 +41,18 @@ func asking(t *testing.T, tool, input string) adapter.Request {
 	return parse(t, fmt.Appendf(nil, `{"session_id":"s","hook_event_name":"PermissionRequest","tool_name":%q,"tool_input":%s}`, tool, input)).Request
 }
 
+func TestLayoutNeverMakesAnInputTooLongToShow(t *testing.T) {
+	for name, value := range map[string]string{
+		"rows":    "[" + strings.Repeat(`{"id":1,"ok":true},`, 3000) + "{}]",
+		"nesting": strings.Repeat("[", 900) + strings.Repeat("1,", 30_000) + "1" + strings.Repeat("]", 900),
+	} {
+		input := `{"value":` + value + `}`
+		if call := asking(t, "mcp__tracker__import", input).Describe(app).Fit(beckon.DetailFull); !call.Complete() || call.Arguments != input {
+			t.Errorf("%s: %d bytes are shown as %d, with gaps %v", name, len(input), len(call.Arguments), call.Gaps)
+		}
+	}
+}
+
 func TestEveryRecordedRequestIsCompleteAndIsKnownAgainOnceItHasRun(t *testing.T) {
 	for _, name := range []string{"bash", "edit", "write", "ask-user-question", "exit-plan-mode"} {
 		asked := recorded(t, "permission-request."+name)

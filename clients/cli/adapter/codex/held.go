@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
@@ -54,10 +53,7 @@ func (h held) card(place project.Place) *card {
 		if strings.HasPrefix(h.tool, "mcp__") {
 			c.Action = protocol.MCP
 		}
-		var arguments bytes.Buffer
-		if json.Indent(&arguments, h.input, "", "  ") == nil {
-			c.Arguments = arguments.String()
-		}
+		c.Arguments = protocol.Arguments(h.input)
 	}
 	return c
 }

@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"net/url"
@@ -89,9 +88,8 @@ func (c *card) locate(given string) project.Path {
 func (c *card) tool(input json.RawMessage) {
 	args := adapter.FieldsOf(input)
 	text := func(name string) string { return adapter.Take[string](args, name) }
-	var indented bytes.Buffer
-	c.gapIf(args == nil || json.Indent(&indented, input, "", "  ") != nil, protocol.GapNotShown)
-	c.Arguments = indented.String()
+	c.gapIf(args == nil, protocol.GapNotShown)
+	c.Arguments = protocol.Arguments(input)
 	switch c.Tool {
 	case "bash":
 		c.Action, c.Summary, c.Description = protocol.Run, text("command"), text("description")
