@@ -19,24 +19,24 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 		}
 	}
 	// Most commands share no text with most patterns, and then need no parsing.
-	text := bare(strings.ToLower(command))
+	text := newHaystack(bare(strings.ToLower(command)))
 	commands := sync.OnceValue(func() [][]string { return simpleCommands(command) })
 	for _, pattern := range g.Commands {
-		if wanted := strings.Fields(bare(strings.ToLower(pattern))); mayMatch(wanted, text) && guardsCommand(wanted, text, commands()) {
+		if wanted := strings.Fields(bare(strings.ToLower(pattern))); mayMatch(wanted, text) && guardsCommand(wanted, text.text, commands) {
 			return pattern
 		}
 	}
 	for _, pattern := range g.Paths {
-		if strings.Contains(text, longestLiteral(strings.ToLower(pattern), "/")) && namesPath(commands(), func(path string) bool { return guardsPath(pattern, path) }) {
+		if text.has(longestLiteral(strings.ToLower(pattern), "/")) && namesPath(commands(), func(path string) bool { return guardsPath(pattern, path) }) {
 			return pattern
 		}
 	}
 	return ""
 }
 
-func mayMatch(wanted []string, text string) bool {
+func mayMatch(wanted []string, text *haystack) bool {
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w string) bool {
-		return !isShortFlags(w) && !strings.Contains(text, longestLiteral(w, ""))
+		return !isShortFlags(w) && !text.has(longestLiteral(w, ""))
 	})
 }
 
@@ -54,10 +54,10 @@ func longestLiteral(pattern, alsoSplitAt string) (longest string) {
 }
 
 // guardsCommand tries the pattern two ways: word by word within one command, and as a glob that may span words and operators.
-func guardsCommand(wanted []string, text string, commands [][]string) bool {
+func guardsCommand(wanted []string, text string, commands func() [][]string) bool {
 	glob := "* " + strings.Join(wanted, " ") + " *"
 	spans := func(words []string) bool { return wild(glob, " "+strings.Join(words, " ")+" ") }
-	return spans(strings.Fields(text)) || slices.ContainsFunc(commands, func(words []string) bool {
+	return spans(strings.Fields(text)) || slices.ContainsFunc(commands(), func(words []string) bool {
 		return hasWords(words, wanted) || spans(words)
 	})
 }

@@ -21,11 +21,15 @@ import (
 // The parser recurses, so the size of what it is given bounds its stack.
 var errTooLong = errors.New("it is over 64 KB")
 
-func parse(command string) (*syntax.File, error) {
+func parse(command string) (*syntax.File, error) { return parseWith(newParser(), command) }
+
+func newParser() *syntax.Parser { return syntax.NewParser(syntax.KeepComments(true)) }
+
+func parseWith(parser *syntax.Parser, command string) (*syntax.File, error) {
 	if len(command) > beckon.MaxFullBytes {
 		return nil, errTooLong
 	}
-	return syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(command), "")
+	return parser.Parse(strings.NewReader(command), "")
 }
 
 // word is a shell word with its quotes taken off.
@@ -71,11 +75,15 @@ const nestedShells = 3
 // simpleCommands returns, in lower case, the words of everything in the command that might run: each
 // command with the targets of its redirections, and whatever a quoted string or a here-document holds.
 func simpleCommands(command string) [][]string {
-	return collect(nil, strings.ToLower(command), nestedShells)
+	return collect(newParser(), nil, strings.ToLower(command), nestedShells)
 }
 
-func collect(all [][]string, command string, depth int) [][]string {
-	file, err := parse(command)
+func collect(parser *syntax.Parser, all [][]string, command string, depth int) [][]string {
+	// Most quoted strings are plain words, which need no parser.
+	if !strings.ContainsAny(command, "\r\n;&|()<>`$\\\"'=#") {
+		return append(all, strings.Fields(command))
+	}
+	file, err := parseWith(parser, command)
 	if err != nil || depth == 0 {
 		return append(all, strings.FieldsFunc(bare(command), func(r rune) bool { return strings.ContainsRune(separators, r) }))
 	}
@@ -88,7 +96,7 @@ func collect(all [][]string, command string, depth int) [][]string {
 		for _, w := range wordsOf(stmt) {
 			text := read(w).text
 			if words = append(words, strings.ReplaceAll(text, `\`, "")); strings.ContainsAny(text, separators) {
-				all = collect(all, text, depth-1)
+				all = collect(parser, all, text, depth-1)
 			}
 		}
 		if len(words) > 0 {
@@ -103,7 +111,10 @@ const separators = " \t\r\n;&|()<>`"
 
 // bare takes out every quote and escape.
 func bare(command string) string {
-	return strings.NewReplacer("\\\n", "", `\`, "", `"`, "", `'`, "").Replace(command)
+	for _, mark := range [...]string{"\\\n", `\`, `"`, `'`} {
+		command = strings.ReplaceAll(command, mark, "")
+	}
+	return command
 }
 
 func wordsOf(stmt *syntax.Stmt) (words []*syntax.Word) {

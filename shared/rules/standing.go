@@ -67,12 +67,13 @@ func CommandChangesStanding(command string) bool {
 
 // mentionsStanding spares most commands from being parsed.
 func mentionsStanding(text string) bool {
+	all := newHaystack(text)
 	notLetter := func(r rune) bool { return r < 'a' || r > 'z' }
 	for name := range strings.FieldsSeq(standingFiles + schedulers + agentPrograms) {
 		// "at" is in too many words to tell anything unless it stands alone.
-		if strings.Contains(text, name) && (name != "at" || slices.Contains(strings.FieldsFunc(text, notLetter), name)) {
+		if all.has(name) && (name != "at" || slices.Contains(strings.FieldsFunc(text, notLetter), name)) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(standingPaths[:], func(part string) bool { return strings.Contains(text, strings.Trim(part, "/")) })
+	return slices.ContainsFunc(standingPaths[:], func(part string) bool { return all.has(strings.Trim(part, "/")) })
 }
