@@ -84,4 +84,4 @@ func restore(diff, before string) (hunks string, fits bool) {
 }
 
 // stripped reports whether OpenCode takes indentation from such a line.
-func stripped(line string) bool { return len(line) > 1 && strings.Contains(" +-", line[:1]) }
+func stripped(line string) bool { return len(line) > 1 && strings.ContainsAny(line[:1], " +-") }
