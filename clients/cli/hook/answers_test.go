@@ -130,6 +130,8 @@ func TestAskAgainRaisesAFreshRequestWhileThePromptIsUp(t *testing.T) {
 	first := s.card()
 	s.Advance(beckon.MaxWait + time.Second)
 	s.ends(first, beckon.Expired, "")
+	// The hour passed with no heartbeat, so the agent is offline until its courier next reports.
+	s.agentIs(beckon.NeedsYou)
 	s.owner.Post(s.workspace+"/requests/"+first.ID+"/ask-again", nil).Want(200)
 	second := s.card()
 	s.answer(second, allow)
