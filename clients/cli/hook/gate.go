@@ -41,7 +41,7 @@ func (h *hook) gate(state run.State) error {
 		return nil
 	}
 	if g.MaxCalls > 0 {
-		h.change(func(s *run.State) { s.Turn.Calls++; state.Turn = s.Turn })
+		hooklog.Note(h.config.Dir, "hook", h.folder.CountCall())
 	}
 	use := e.Use(project.Place{Root: state.Project.Root, Dir: e.Dir})
 	switch {
@@ -116,7 +116,7 @@ func (h *hook) guardrail(g beckon.Guardrails, turn run.Turn, use adapter.Use) st
 	if pattern := stopping(g, use); pattern != "" {
 		reasons = append(reasons, "it matches "+protocol.Line(pattern, beckon.MaxSummaryChars))
 	}
-	if g.MaxCalls > 0 && turn.Calls > g.MaxCalls {
+	if g.MaxCalls > 0 && h.folder.Calls() > g.MaxCalls {
 		reasons = append(reasons, fmt.Sprintf("this turn is past its cap of %d tool calls", g.MaxCalls))
 	}
 	if g.MaxFailures > 0 && len(turn.Failures) > 0 {

@@ -35,7 +35,7 @@ func (h *hook) join(s *run.State) bool {
 // record applies an event that waits for nothing.
 func (h *hook) record(s *run.State) {
 	if t := h.event.Type; t == adapter.Started || t == adapter.Instructed || t == adapter.Woken {
-		s.Turn = run.Turn{}
+		s.BeginTurn()
 	}
 	switch e := h.event; e.Type {
 	case adapter.Started:

@@ -149,6 +149,9 @@ func (f Folder) load() (State, []byte) {
 }
 
 func (f Folder) save(state *State, before []byte) error {
+	if state.recount {
+		_ = os.Remove(f.path(callsFile)) // There is none without a cap.
+	}
 	state.queueState()
 	after, err := json.Marshal(state)
 	if err != nil || bytes.Equal(before, after) {

@@ -42,6 +42,8 @@ type State struct {
 	Mail   Mail   `json:"mail"`
 
 	queued []parcel
+	// recount asks that the count of calls start again.
+	recount bool
 }
 
 // Agent is what stays the same for a life, but for the project's branch and worktree.
