@@ -63,6 +63,10 @@ func plainCommands(command string) (parts [][]word, why error) {
 			if node.Background || node.Coprocess || node.Negated || node.Cmd == nil {
 				return refuse("a part that runs in the background, is negated, or runs nothing")
 			}
+			// A plain sh reads a &>/dev/null b as two commands.
+			if slices.ContainsFunc(node.Redirs, func(r *syntax.Redirect) bool { return r.Op == syntax.RdrAll && node.Cmd.End().After(r.Pos()) }) {
+				return refuse("words after &>, which some shells run as another command")
+			}
 		case *syntax.Redirect:
 			return !harmless(node) && refuse("a redirection to or from a file")
 		case *syntax.CallExpr:
@@ -133,10 +137,15 @@ func prefixWords(prefix string) ([]word, error) {
 			return nil, faultAt(prefix, arg.Pos(), "a rule is plain words, and already allows any that follow; leave out *, $ and the like")
 		}
 	}
-	if isOneOf(program(words[0].text), runners) && !slices.ContainsFunc(words[1:], func(w word) bool { return !strings.HasPrefix(w.text, "-") }) {
+	if isOneOf(program(words[0].text), runners) && !slices.ContainsFunc(words[1:], namesProgram) {
 		return nil, faultAt(prefix, call.End(), "this would allow every command; add the one that it may run")
 	}
 	return words, nil
+}
+
+// namesProgram reports whether a word after a wrapper is more than a flag, a number, a variable or another wrapper.
+func namesProgram(w word) bool {
+	return strings.TrimLeft(w.text, "-0123456789") == w.text && !strings.Contains(w.text, "=") && !isOneOf(program(w.text), runners)
 }
 
 func faultAt(rule string, at syntax.Pos, fault string) error {

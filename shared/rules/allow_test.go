@@ -17,7 +17,7 @@ var listed = []string{"git status", "npm test"}
 func TestAnAllowListRunsItsCommandsWithAnyPlainArguments(t *testing.T) {
 	for _, command := range []string{
 		"git status", "  git   status -s\n", `"git" 'status'`, "npm test -- --grep 'a; b $(c)' src/*.ts", "git status && npm test", "git status; npm test || git status",
-		"npm test 2>&1 | git status", "npm test >/dev/null 2>/dev/null", "git status\nnpm test", `npm test "日本語"`,
+		"npm test 2>&1 | git status", "npm test >/dev/null 2>/dev/null", "npm test &>/dev/null", "git status\nnpm test", `npm test "日本語"`,
 	} {
 		if _, why := Allowing(listed, command); why != nil {
 			t.Errorf("%q asks, because %v", command, why)
@@ -35,6 +35,7 @@ func TestAnAllowListAsksForAnythingElse(t *testing.T) {
 		"git status <<E\n$(rm x)\nE", "git status <<< x", "git status {fd}>/dev/null", "git status > /dev/null/../../x", "git status >/dev/tcp/h/1",
 		"PATH=. git status", "A=1", "env git status", "sudo git status", "time git status", "! git status", "(git status)", "{ git status; }",
 		"git() { rm x; }; git status", "if git status; then rm x; fi", "git status # \nrm x", "git status #; rm x", "git status \\\r\nrm x", "git\u00a0status", "git status\u200b", "git status 'open",
+		"git status &>/dev/null rm x", "git status" + strings.Repeat("|git status", maxMarks+1),
 		"git status " + strings.Repeat("(", 1<<20),
 	} {
 		if _, why := Allowing(listed, command); why == nil {
@@ -91,6 +92,7 @@ func TestARuleThatDoesNotParseIsRefusedWithItsPlace(t *testing.T) {
 		"git 'status": "character 5", "git status && ls": "character 12", "git status; ls": "character 11", "npm test *": "character 10", "npm run:*": "character 5",
 		"echo $HOME": "character 6", "ls > x": "character 4", "A=1 ls": "character 1", "sudo": "every command", "bash -c": "every command", "ls # note": "character 3",
 		"é “a”": "character 3", "git\u200b": "invisible", "# ls": "character 1", "ls &": "character 3",
+		"timeout 60": "every command", "env CI=1": "every command", "sudo bash -c": "every command",
 	} {
 		_, err := CheckAllowList("allow", beckon.AllowList{Commands: []string{"ls", "", rule}})
 		if err == nil || !strings.Contains(err.Error(), "allow.commands[2]") || !strings.Contains(err.Error(), place) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 
 // Stopping returns the first pattern that a call matches, or "". The call has a command, paths, or both.
 // Give a path in each of its spellings, such as before and after its symlinks are resolved.
+// The paths of a command are the folder that it runs in.
 func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 	for _, pattern := range g.Paths {
 		if slices.ContainsFunc(paths, func(path string) bool { return guardsPath(pattern, path) }) {
@@ -21,13 +23,19 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 	// Most commands share no text with most patterns, and then need no parsing.
 	text := newHaystack(bare(strings.ToLower(command)))
 	commands := sync.OnceValue(func() [][]string { return simpleCommands(command) })
+	whole := sync.OnceValue(func() []string { return tokens(text.text) })
 	for _, pattern := range g.Commands {
-		if wanted := strings.Fields(bare(strings.ToLower(pattern))); mayMatch(wanted, text) && guardsCommand(wanted, text.text, commands) {
+		if wanted := tokens(bare(strings.ToLower(pattern))); mayMatch(wanted, text) && guardsCommand(wanted, whole(), commands) {
 			return pattern
 		}
 	}
+	named := sync.OnceValue(func() []string { return namedPaths(command, commands(), paths) })
+	folders := strings.ToLower(strings.Join(paths, " "))
 	for _, pattern := range g.Paths {
-		if text.has(longestLiteral(strings.ToLower(pattern), "/")) && namesPath(commands(), func(path string) bool { return guardsPath(pattern, path) }) {
+		literal := longestLiteral(strings.ToLower(pattern), "/.")
+		if (text.has(literal) || strings.Contains(folders, literal)) && slices.ContainsFunc(named(), func(path string) bool {
+			return strings.Contains(path, literal) && guardsPath(pattern, path)
+		}) {
 			return pattern
 		}
 	}
@@ -36,7 +44,7 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 
 func mayMatch(wanted []string, text *haystack) bool {
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w string) bool {
-		return !isShortFlags(w) && !text.has(longestLiteral(w, ""))
+		return !isShortFlags(w) && !text.has(longestLiteral(w, "/.="))
 	})
 }
 
@@ -53,30 +61,59 @@ func longestLiteral(pattern, alsoSplitAt string) (longest string) {
 	return longest
 }
 
-// guardsCommand tries the pattern two ways: word by word within one command, and as a glob that may span words and operators.
-func guardsCommand(wanted []string, text string, commands func() [][]string) bool {
+// tokens splits at spaces and round the shell's operators, so that a|b reads as a | b does.
+func tokens(text string) []string {
+	for _, operator := range operators {
+		text = strings.ReplaceAll(text, string(operator), " "+string(operator)+" ")
+	}
+	return strings.Fields(text)
+}
+
+// guardsCommand tries the pattern two ways: word by word, and as a glob that may span words and operators.
+// The words must be within one command, unless the pattern itself has an operator.
+func guardsCommand(wanted, whole []string, commands func() [][]string) bool {
 	glob := "* " + strings.Join(wanted, " ") + " *"
 	spans := func(words []string) bool { return wild(glob, " "+strings.Join(words, " ")+" ") }
-	return spans(strings.Fields(text)) || slices.ContainsFunc(commands(), func(words []string) bool {
-		return hasWords(words, wanted) || spans(words)
-	})
+	if spans(whole) || (strings.ContainsAny(glob, operators) && hasWords(whole, wanted)) {
+		return true
+	}
+	return slices.ContainsFunc(commands(), func(words []string) bool { return hasWords(words, wanted) || spans(words) })
+}
+
+// sameWord also takes ./build/ for build, either way round.
+func sameWord(want, w string) bool {
+	return wild(want, w) || (w != "" && wild(path.Clean(want), path.Clean(w)))
+}
+
+// apart spells --env=prod as --env prod.
+func apart(words []string) []string {
+	out := make([]string, 0, len(words))
+	for _, w := range words {
+		if name, value, joined := strings.Cut(w, "="); joined && strings.HasPrefix(w, "-") {
+			out = append(out, name, value)
+		} else {
+			out = append(out, w)
+		}
+	}
+	return out
 }
 
 // hasWords reports whether the command has the pattern's program, then its other words in order, and its flags anywhere after.
 func hasWords(words, wanted []string) bool {
-	at := slices.IndexFunc(words, func(w string) bool { return wild(wanted[0], w) || wild(wanted[0], program(w)) })
+	anywhere := "*/" + path.Clean(wanted[0])
+	at := slices.IndexFunc(words, func(w string) bool { return wild(anywhere, "/"+w) || sameWord(wanted[0], program(w)) })
 	if at < 0 {
 		return false
 	}
-	after := words[at+1:]
+	after := apart(words[at+1:])
 	rest := after
-	for _, want := range wanted[1:] {
+	for _, want := range apart(wanted[1:]) {
 		if strings.HasPrefix(want, "-") {
 			if !hasFlag(after, want) {
 				return false
 			}
 		} else if want != "*" {
-			i := slices.IndexFunc(rest, func(w string) bool { return wild(want, w) })
+			i := slices.IndexFunc(rest, func(w string) bool { return sameWord(want, w) })
 			if i < 0 {
 				return false
 			}
@@ -90,11 +127,11 @@ func isShortFlags(w string) bool {
 	return len(w) > 1 && w[0] == '-' && strings.Trim(w[1:], "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
-// hasFlag finds --force in --force=yes, and -rf in -fr or in -r -f.
+// hasFlag also finds -rf in -fr or in -r -f.
 func hasFlag(words []string, want string) bool {
 	letters := ""
 	for _, w := range words {
-		if name, _, _ := strings.Cut(w, "="); wild(want, w) || wild(want, name) {
+		if wild(want, w) {
 			return true
 		} else if isShortFlags(w) && len(letters) < 100 {
 			letters += w
@@ -122,19 +159,6 @@ func wild(pattern, text string) bool {
 	}
 	return strings.Trim(pattern[p:], "*") == ""
 }
-
-// namesPath reports whether any word of the commands, or its value after = or @, is such a path.
-func namesPath(commands [][]string, is func(path string) bool) bool {
-	return slices.ContainsFunc(commands, func(words []string) bool {
-		return slices.ContainsFunc(words, func(w string) bool {
-			i := strings.LastIndexAny(w, "=@:")
-			return is(w) || (i >= 0 && is(w[i+1:]))
-		})
-	})
-}
-
-// maxPathBytes is longer than any system's paths. A longer word is something else.
-const maxPathBytes = 4096
 
 // guardsPath matches a pattern at any depth, in any letter case, and takes in all that is under a folder.
 func guardsPath(pattern, path string) bool {

@@ -18,8 +18,13 @@ import (
 	"github.com/beckon/beckon/shared/beckon"
 )
 
-// The parser recurses, so the size of what it is given bounds its stack.
-var errTooLong = errors.New("it is over 64 KB")
+// maxMarks bounds the parser's stack, which takes some 4 KB for each level of brackets.
+const maxMarks = 2000
+
+var (
+	errTooLong = errors.New("it is over 64 KB")
+	errTooDeep = errors.New("it has over 2,000 brackets and operators")
+)
 
 func parse(command string) (*syntax.File, error) { return parseWith(newParser(), command) }
 
@@ -28,6 +33,13 @@ func newParser() *syntax.Parser { return syntax.NewParser(syntax.KeepComments(tr
 func parseWith(parser *syntax.Parser, command string) (*syntax.File, error) {
 	if len(command) > beckon.MaxFullBytes {
 		return nil, errTooLong
+	}
+	marks := 0
+	for _, mark := range [...]string{"(", "{", "[", "|", "&", "!"} {
+		marks += strings.Count(command, mark)
+	}
+	if marks > maxMarks {
+		return nil, errTooDeep
 	}
 	return parser.Parse(strings.NewReader(command), "")
 }
@@ -107,7 +119,10 @@ func collect(parser *syntax.Parser, all [][]string, command string, depth int) [
 	return all
 }
 
-const separators = " \t\r\n;&|()<>`"
+const (
+	operators  = ";&|()<>`"
+	separators = " \t\r\n" + operators
+)
 
 // bare takes out every quote and escape.
 func bare(command string) string {
@@ -122,6 +137,13 @@ func wordsOf(stmt *syntax.Stmt) (words []*syntax.Word) {
 		for _, assign := range assigns {
 			if assign.Value != nil {
 				words = append(words, assign.Value)
+			}
+			if assign.Array != nil {
+				for _, element := range assign.Array.Elems {
+					if element.Value != nil {
+						words = append(words, element.Value)
+					}
+				}
 			}
 		}
 	}
@@ -144,5 +166,8 @@ func wordsOf(stmt *syntax.Stmt) (words []*syntax.Word) {
 	return words
 }
 
-// program returns the name of the program that a word would run.
-func program(word string) string { return strings.TrimSuffix(path.Base(word), ".exe") }
+// program returns the name of the program that a word would run, without a version such as npx takes.
+func program(word string) string {
+	name, _, _ := strings.Cut(path.Base(word), "@")
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".exe"), ".cmd")
+}

@@ -10,7 +10,7 @@ import (
 const standingFiles = " .claude .claude.json claude.md claude.local.md .mcp.json skill.md agents.md agents.override.md .agents" +
 	" .codex .cursor .cursorrules .opencode opencode.json opencode.jsonc .openclaw .beckon managed-settings.json managed-settings.d" +
 	" crontab crontabs cron.d cron.daily cron.hourly launchagents launchdaemons" +
-	" .bashrc .bash_profile .profile .zshrc .zshenv .zprofile "
+	" .gitconfig .bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .zlogin config.fish "
 
 // standingPaths are the same, where it takes two parts of a path to tell.
 var standingPaths = [...]string{
@@ -37,32 +37,43 @@ func isOneOf(name, list string) bool {
 const (
 	schedulers = " at batch launchctl systemd-run schtasks register-scheduledtask "
 	// agentPrograms can change their own settings, or start or message another chat.
-	agentPrograms = " beckon claude codex opencode cursor-agent openclaw "
+	agentPrograms = " beckon claude claude-code codex opencode opencode-ai cursor-agent openclaw "
 	// lookers can't write or run anything, whatever their arguments.
 	lookers = " cat ls head tail wc grep stat diff echo cd pwd "
 )
 
 // CommandChangesStanding is ChangesStanding for a command, and also catches one that makes a schedule or drives an agent.
 func CommandChangesStanding(command string) bool {
-	if !mentionsStanding(bare(strings.ToLower(command))) {
+	text := strings.ToLower(command)
+	if !mentionsStanding(bare(text)) && (!strings.Contains(text, `\`) || !mentionsStanding(strings.ReplaceAll(text, `\`, "/"))) {
 		return false
 	}
 	if parts, why := plainCommands(command); why == nil && !slices.ContainsFunc(parts, func(words []word) bool { return !isOneOf(words[0].text, lookers) }) {
 		return false
 	}
 	commands := simpleCommands(command)
-	return namesPath(commands, ChangesStanding) || slices.ContainsFunc(commands, func(words []string) bool {
-		// What runs is the first word that isn't a wrapper, or one of a wrapper's flags, numbers or variables.
-		at := slices.IndexFunc(words, func(w string) bool {
-			return !isOneOf(program(w), runners+"npx bunx ") && !strings.Contains(w, "=") && strings.TrimLeft(w, "-0123456789") == w
-		})
-		if at < 0 {
+	return slices.ContainsFunc(namedPaths(command, commands, nil), ChangesStanding) || slices.ContainsFunc(commands, drivesAgentOrSchedule)
+}
+
+func drivesAgentOrSchedule(words []string) bool {
+	wrapped := false
+	for i, w := range words {
+		switch name := program(w); {
+		case name == "beckon" && len(words) > i+1 && isOneOf(words[i+1], " ask port doctor version "):
+			// These only ask a person for something.
+			return false
+		case isOneOf(name, schedulers+agentPrograms):
+			return true
+		case isOneOf(name, runners) || isOneOf(name, " npx bunx pnpx "):
+			wrapped = true
+		case strings.Contains(w, "="), strings.TrimLeft(w, "-0123456789") != w:
+		case wrapped && strings.HasPrefix(words[i-1], "-"):
+			// This may be the value of a wrapper's flag, as in sudo -u ann.
+		default:
 			return false
 		}
-		// These only ask a person for something.
-		asks := program(words[at]) == "beckon" && len(words) > at+1 && isOneOf(words[at+1], " ask port doctor version ")
-		return !asks && isOneOf(program(words[at]), schedulers+agentPrograms)
-	})
+	}
+	return false
 }
 
 // mentionsStanding spares most commands from being parsed.
@@ -75,5 +86,8 @@ func mentionsStanding(text string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(standingPaths[:], func(part string) bool { return all.has(strings.Trim(part, "/")) })
+	return slices.ContainsFunc(standingPaths[:], func(part string) bool {
+		// A command may reach the path a folder at a time.
+		return !slices.ContainsFunc(strings.Split(part, "/"), func(name string) bool { return !all.has(name) })
+	})
 }
