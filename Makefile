@@ -60,8 +60,11 @@ test-tools: emulator clients/web/node_modules/.for-test e2e/node_modules/.for-te
 
 # Building
 
+# The CLI is copied, as an install copies it. Linux keeps a linker's own output in large pages,
+# which it then maps whole into every hook: a megabyte or two of resident size that nothing reads.
 programs: prerequisites
 	go build -ldflags '-s -w' -o bin/ ./clients/cli/beckon ./localstack/beckon-local
+	@cp bin/beckon bin/beckon.new && mv bin/beckon.new bin/beckon
 
 web: clients/web/node_modules/.for-build
 	cd clients/web && npm run --silent build -- --logLevel warn
