@@ -38,7 +38,9 @@ type asking struct {
 	// before is the state that the server had, which an automatic answer leaves as it is.
 	before run.Status
 	raised bool
-	watch  watch
+	// left is how long the request had to live at the server's last reply.
+	left  time.Duration
+	watch watch
 	// bannerUp says that the terminal has been told why it shows no prompt.
 	bannerUp bool
 }
@@ -194,6 +196,7 @@ func (a *asking) done(progress protocol.Progress) bool {
 		a.raised = true
 		hooklog.Note(a.config.Dir, "hook", a.folder.Update(func(s *run.State) { s.Hear(a.config, progress.Standing) }))
 	}
+	a.left = progress.Deadline.Sub(progress.Standing.Now)
 	switch progress.State {
 	case beckon.Open:
 		return a.ask.HidesPrompt && !a.hold(progress)
@@ -209,6 +212,9 @@ func (a *asking) patience(raised bool) time.Duration {
 		return hiddenPatience
 	case !raised && !a.ask.Lingers:
 		return blindPatience
+	case a.event.Type == adapter.Calling:
+		// An agent runs a held call whose hook times out, so an outage must not stretch the wait past the deadline.
+		return max(a.left, hiddenPatience)
 	}
 	return 0
 }

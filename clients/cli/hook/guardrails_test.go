@@ -5,9 +5,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
@@ -111,6 +113,27 @@ func TestAnUnattendedRunsCallIsHeldAndAskedAboutOnce(t *testing.T) {
 	w.card()
 	w.Advance(beckon.MaxUnattendedWait)
 	hook.prints(stopped, "nobody answered in time", "it matches touch")
+}
+
+func TestAHeldCallIsRefusedAtItsDeadlineEvenInAnOutage(t *testing.T) {
+	w := newWorld(t)
+	w.guard(object{"commands": []string{"touch"}})
+	s := w.session()
+	input := `{"hook_event_name":"PreToolUse","session_id":"s","cwd":"` + w.project + `","tool_name":"Bash","tool_input":{"command":"touch a"}}`
+	hook := s.launch([]byte(input), binary, "hook", "codex")
+	w.card()
+
+	// One more reply gets through, just before the deadline.
+	w.Advance(beckon.MaxWait - 10*time.Second)
+	var replied atomic.Bool
+	w.meddle(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+		if strings.HasSuffix(r.URL.Path, "/collect") && replied.Swap(true) {
+			rw.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		next.ServeHTTP(rw, r)
+	})
+	hook.prints(stopped, "it matches touch")
 }
 
 func TestAnUnattendedRunThatNeverReachedTheServerChangesNothing(t *testing.T) {
