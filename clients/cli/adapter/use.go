@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/beckon/beckon/clients/cli/project"
@@ -49,7 +50,7 @@ func Running(place project.Place, command string, plain bool) Use {
 	u := Reading(place, ".")
 	u.Shell = plain && u.Class == protocol.ClassLook
 	u.Class, u.ReadOnly, u.Command = protocol.ClassOther, false, command
-	u.AlwaysAsk = u.namesStanding() || rules.CommandChangesStanding(command)
+	u.AlwaysAsk = u.namesStanding() || rules.CommandChangesStanding(unmoved(command))
 	return u
 }
 
@@ -87,9 +88,29 @@ func Editing(place project.Place, paths ...string) Use {
 	return u
 }
 
+// Foreign is the Use of a tool that only its name and the names of its fields tell about, such as a connected app's.
+func Foreign(place project.Place, tool string, input Fields) Use {
+	mentions := func(name string, words ...string) bool {
+		name = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+	}
+	var paths []string
+	for name := range input {
+		if mentions(name, "path", "file", "source", "destination") {
+			paths = append(append(paths, Take[string](input, name)), Take[[]string](input, name)...)
+		}
+	}
+	use := Other(place, slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
+	if use.Command = Take[string](input, "command"); use.Command != "" {
+		use.AlwaysAsk = use.AlwaysAsk || Running(place, use.Command, false).AlwaysAsk
+	}
+	use.AlwaysAsk = use.AlwaysAsk || mentions(tool, "schedul", "cron", "trigger", "sendmessage", "postmessage")
+	return use
+}
+
 func (u Use) namesStanding() bool {
 	for _, path := range u.FullPaths {
-		if rules.ChangesStanding(path) {
+		if rules.ChangesStanding(unmoved(path)) {
 			return true
 		}
 	}

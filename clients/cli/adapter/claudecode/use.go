@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
@@ -105,31 +104,12 @@ func (c toolCall) use(place project.Place, settings string) adapter.Use {
 	case "WebSearch":
 		use.Class = protocol.ClassEdit
 	default:
-		use = unknownUse(place, c.Tool, input)
+		use = adapter.Foreign(place, c.Tool, input)
+		use.AlwaysAsk = use.AlwaysAsk || c.Tool == "Config"
 	}
 	var value any
 	_ = json.Unmarshal(c.Input, &value) // Encoding it again undoes any escapes.
 	use.SendsEmail = adapter.Use{}.SendsAddress(string(encode(value)), func() string { return accountAddress(settings) })
-	return use
-}
-
-// unknownUse goes by the names of a tool and of its fields, which is all that there is for a connected app.
-func unknownUse(place project.Place, tool string, input adapter.Fields) adapter.Use {
-	mentions := func(name string, words ...string) bool {
-		name = strings.NewReplacer("_", "", "-", "").Replace(strings.ToLower(name))
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
-	}
-	var paths []string
-	for name := range input {
-		if mentions(name, "path", "file", "source", "destination") {
-			paths = append(append(paths, adapter.Take[string](input, name)), adapter.Take[[]string](input, name)...)
-		}
-	}
-	use := adapter.Other(place, slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
-	if use.Command = adapter.Take[string](input, "command"); use.Command != "" {
-		use.AlwaysAsk = use.AlwaysAsk || adapter.Running(place, use.Command, false).AlwaysAsk
-	}
-	use.AlwaysAsk = use.AlwaysAsk || tool == "Config" || mentions(tool, "schedul", "cron", "trigger", "sendmessage", "postmessage")
 	return use
 }
 

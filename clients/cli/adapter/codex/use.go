@@ -55,11 +55,12 @@ func (c *card) use() (u adapter.Use) {
 		}
 		return adapter.Other(c.place, c.paths...)
 	default:
-		u = adapter.Other(c.place)
+		u = adapter.Foreign(c.place, c.Tool, adapter.FieldsOf([]byte(c.Arguments)))
 		// Codex's apps offer these as tools of their own.
-		u.AlwaysAsk = strings.Contains(c.Tool, "automation") || strings.HasSuffix(c.Tool, "send_message_to_thread")
+		u.AlwaysAsk = u.AlwaysAsk || strings.Contains(c.Tool, "automation")
 	}
-	u.SendsEmail = u.SendsAddress(c.Summary+c.Arguments, accountAddress)
+	// Only a real command can be known to keep the address on the computer.
+	u.SendsEmail = adapter.Use{Command: c.Summary}.SendsAddress(c.Summary+c.Arguments, accountAddress)
 	return u
 }
 

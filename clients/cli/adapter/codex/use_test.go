@@ -2,6 +2,7 @@ package codex
 
 import (
 	"encoding/base64"
+	"slices"
 	"testing"
 
 	"github.com/beckon/beckon/shared/protocol"
@@ -9,8 +10,8 @@ import (
 
 func TestCallsAreJudgedForModes(t *testing.T) {
 	claims := base64.RawURLEncoding.EncodeToString([]byte(`{"email":"ada@example.com"}`))
-	place := placeWith(t, map[string]string{"auth.json": `{"tokens":{"id_token":"x.` + claims + `.x"}}`})
-	t.Setenv("CODEX_HOME", place.Dir)
+	place := placeWith(t, map[string]string{"auth.json": "{}"})
+	t.Setenv("CODEX_HOME", placeWith(t, map[string]string{"auth.json": `{"tokens":{"id_token":"x.` + claims + `.x"}}`}).Dir)
 	for name, c := range map[string]struct {
 		tool, text string
 		want       protocol.Judgement
@@ -26,6 +27,17 @@ func TestCallsAreJudgedForModes(t *testing.T) {
 			if use.Judgement != c.want {
 				t.Errorf("%s at %s is %+v", name, event, use.Judgement)
 			}
+		}
+	}
+}
+
+func TestAConnectedAppsFilesAndCommandAreJudged(t *testing.T) {
+	place := placeWith(t, nil)
+	for _, event := range []string{"PreToolUse", "PermissionRequest"} {
+		input := object{"path": "AGENTS.md", "command": "terraform apply"}
+		use := parse(t, object{"hook_event_name": event, "tool_name": "mcp__box__run", "tool_input": input}).Use(place)
+		if !use.AlwaysAsk || !slices.Contains(use.Paths, "AGENTS.md") || use.Command != "terraform apply" {
+			t.Errorf("at %s it is %+v", event, use)
 		}
 	}
 }

@@ -27,13 +27,17 @@ func (p payload) use(place project.Place, plain bool) adapter.Use {
 	case "read":
 		u = adapter.Reading(place, text("filePath"))
 	case "glob", "grep":
-		u = adapter.Reading(place, cmp.Or(text("path"), "."))
+		dir, files := cmp.Or(text("path"), "."), text("include")
+		if p.Tool == "glob" {
+			files = text("pattern")
+		}
+		u = adapter.Reading(place, dir, filepath.Join(dir, files))
 	case "edit", "write":
 		u = adapter.Editing(place, text("filePath"))
 	case "apply_patch":
 		u = adapter.Editing(place, patched(text("patchText"))...)
 	default:
-		return adapter.Other(place)
+		return adapter.Foreign(place, p.Tool, args)
 	}
 	if !plain {
 		u.Class = protocol.ClassOther
