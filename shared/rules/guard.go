@@ -15,8 +15,15 @@ import (
 // Give a path in each of its spellings, such as before and after its symlinks are resolved.
 // The paths of a command are the folder that it runs in.
 func Stopping(g beckon.Guardrails, command string, paths ...string) string {
+	given := slices.Clone(paths)
+	for _, path := range paths {
+		// A search names its files by a glob.
+		if strings.ContainsAny(path, "*{") {
+			given = append(given, spellings(path)...)
+		}
+	}
 	for _, pattern := range g.Paths {
-		if slices.ContainsFunc(paths, func(path string) bool { return guardsPath(pattern, path) }) {
+		if slices.ContainsFunc(given, func(path string) bool { return guardsPath(pattern, path) }) {
 			return pattern
 		}
 	}

@@ -71,10 +71,13 @@ func TestAPathGuardrailMatchesEachWayThatACommandSpellsAPath(t *testing.T) {
 			t.Errorf("%q isn't stopped", command)
 		}
 	}
+	if Stopping(g, "", "**/.env*") == "" {
+		t.Error("a search by a glob isn't stopped")
+	}
 	if Stopping(g, "terraform -chdir=prod plan", "infra") == "" {
 		t.Error("a path from the command's own folder isn't stopped")
 	}
-	if got := Stopping(g, "cd test && ls prod * && cat .envrc", "infra-tools"); got != "" {
+	if got := Stopping(g, "cd test && ls prod * && cat .envrc | jq .pods[0].env", "infra-tools"); got != "" {
 		t.Errorf("%q stops an ordinary call", got)
 	}
 }

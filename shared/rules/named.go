@@ -71,6 +71,8 @@ func spellings(w string) []string {
 			names = append(names, before+choice+after)
 		}
 	}
-	names = append(names, strings.FieldsFunc(w, func(r rune) bool { return strings.ContainsRune("=@:,[]{}", r) })...)
+	for part := range strings.FieldsFuncSeq(w, func(r rune) bool { return strings.ContainsRune("=@:,[{", r) }) {
+		names = append(names, strings.TrimRight(part, "]}"))
+	}
 	return append(names, strings.ReplaceAll(w, "*", ""))
 }
