@@ -68,6 +68,7 @@ web: clients/web/node_modules/.for-build
 
 build: emulator programs web downloads ## Write bin/beckon and bin/beckon-local
 	@rm -rf bin/web && cp -R clients/web/dist bin/web && ln -s ../downloads bin/web/downloads
+	$(add-voice)
 
 dev: build ## Run Beckon on this computer
 	@exec bin/beckon-local --listen 127.0.0.1:$(PORT) --data '$(DATA)' $(FLAGS)

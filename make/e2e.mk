@@ -24,4 +24,4 @@ screenshots: build test-tools ## Take the README's screenshots
 
 bench-browser: build test-tools
 	@echo '### The app'
-	cd e2e && npm run --silent script -- bench-browser
+	cd e2e && npm run --silent script -- bench-browser bench-voice

@@ -31,6 +31,9 @@ func New(env deployment.Env, files fs.FS) (lambda.Handler, error) {
 		for name, value := range headers {
 			w.Header().Set(name, value)
 		}
+		if strings.HasPrefix(r.URL.Path, voiceScripts) {
+			w.Header().Set("Content-Security-Policy", voicePolicy(env))
+		}
 		mux.ServeHTTP(w, r)
 	})), nil
 }
@@ -49,8 +52,10 @@ func securityHeaders(env deployment.Env) (map[string]string, error) {
 			"connect-src 'self' " + socket.Scheme + "://" + socket.Host,
 			"base-uri 'none'", "form-action 'self'", "frame-ancestors 'none'",
 		}, "; "),
-		"Cross-Origin-Opener-Policy": "same-origin",
-		"Permissions-Policy":         "camera=(), geolocation=(), microphone=(self)",
+		// Together these isolate the page, which browsers ask before they give dictation more than one thread.
+		"Cross-Origin-Embedder-Policy": "require-corp",
+		"Cross-Origin-Opener-Policy":   "same-origin",
+		"Permissions-Policy":           "camera=(), geolocation=(), microphone=(self)",
 		// With no-referrer, a browser would send "Origin: null" on the app's own writes.
 		"Referrer-Policy":        "same-origin",
 		"X-Content-Type-Options": "nosniff",
@@ -60,4 +65,13 @@ func securityHeaders(env deployment.Env) (map[string]string, error) {
 		headers["Strict-Transport-Security"] = "max-age=31536000"
 	}
 	return headers, nil
+}
+
+// voiceScripts holds the dictation worker. A worker runs under the policy that came with its own script, so the pages' stays as it is.
+const voiceScripts = "/assets/voice/"
+
+// voicePolicy lets the worker compile WebAssembly, and follow a download to the deployment's own bucket.
+func voicePolicy(env deployment.Env) string {
+	return "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src " +
+		env.Getenv(deployment.PublicURL) + "/downloads/voice/ " + env.Getenv(deployment.DownloadsURL) + "/voice/"
 }

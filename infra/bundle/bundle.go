@@ -56,7 +56,24 @@ func (b Bundle) Build(ctx context.Context, checkout string) error {
 	if err := Release(ctx, checkout, b.Downloads(), b.Clients); err != nil {
 		return err
 	}
-	return b.addApp(ctx, filepath.Join(checkout, "clients", "web"))
+	if err := b.addApp(ctx, filepath.Join(checkout, "clients", "web")); err != nil {
+		return err
+	}
+	return b.AddVoice(filepath.Join(checkout, ".build", "voice"))
+}
+
+// AddVoice adds what `make voice` left in a folder, if it has been run.
+func (b Bundle) AddVoice(built string) error {
+	downloads := filepath.Join(b.Downloads(), "voice")
+	err := os.RemoveAll(downloads)
+	if _, missing := os.Stat(filepath.Join(built, "app", "voice.json")); missing != nil {
+		return err
+	}
+	return errors.Join(
+		err,
+		os.CopyFS(filepath.Join(b.Function(plan.Web), "app"), os.DirFS(filepath.Join(built, "app"))),
+		os.CopyFS(downloads, os.DirFS(filepath.Join(built, "downloads", "voice"))),
+	)
 }
 
 // addApp puts the web app beside its function, with the checksums that the installers quote.

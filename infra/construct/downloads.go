@@ -20,7 +20,9 @@ func (b *Beckon) addDownloads() {
 		BlockPublicAccess: awss3.BlockPublicAccess_BLOCK_ALL(),
 		Encryption:        awss3.BucketEncryption_S3_MANAGED,
 		EnforceSSL:        jsii.Bool(true),
-		RemovalPolicy:     awscdk.RemovalPolicy_RETAIN,
+		// The app's dictation worker follows a signed link here. The link is the only credential, so any origin may ask.
+		Cors:          &[]*awss3.CorsRule{{AllowedMethods: &[]awss3.HttpMethods{awss3.HttpMethods_GET}, AllowedOrigins: jsii.Strings("*")}},
+		RemovalPolicy: awscdk.RemovalPolicy_RETAIN,
 	})
 	accept(bucket, "AwsSolutions-S1", "It holds only release files that anyone may download, and each download is in the API's access log.")
 	b.arns[plan.Downloads] = *bucket.ArnForObjects(jsii.String("*"))
@@ -39,7 +41,9 @@ func (b *Beckon) addDownloads() {
 		Role:              role,
 		LogGroup:          logs,
 		MemoryLimit:       jsii.Number(copierMemoryMB),
-		OutputObjectKeys:  jsii.Bool(false),
+		// The copier holds the files twice, zipped and not, and the speech model is among them.
+		EphemeralStorageSize: awscdk.Size_Gibibytes(jsii.Number(1)),
+		OutputObjectKeys:     jsii.Bool(false),
 	})
 	accept(role, "AwsSolutions-IAM5", "The CDK's copier reads the CDK's asset bucket and writes this one, during a deploy only.")
 	// The CDK puts the copier's function directly in the stack.

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"io"
 	"net"
 	"net/http"
@@ -115,11 +116,12 @@ func (r Rehearsal) Transport() http.RoundTripper {
 // fillBucket does the work of the CDK's copier. Emulators check no signature.
 func (r Rehearsal) fillBucket(ctx context.Context, bucket string) error {
 	dir := filepath.Join(r.Checkout, bundle.ForEmulator(r.Endpoint).Downloads())
-	files, err := os.ReadDir(dir)
-	for _, file := range files {
-		err = errors.Join(err, put(ctx, r.Endpoint+"/"+bucket+"/"+file.Name(), filepath.Join(dir, file.Name())))
-	}
-	return err
+	return fs.WalkDir(os.DirFS(dir), ".", func(name string, file fs.DirEntry, err error) error {
+		if err != nil || file.IsDir() {
+			return err
+		}
+		return put(ctx, r.Endpoint+"/"+bucket+"/"+name, filepath.Join(dir, name))
+	})
 }
 
 func put(ctx context.Context, address, path string) error {

@@ -11,7 +11,7 @@ import { showWaitingInTab } from "./shell/tab";
 import { watchDevice } from "./store/device";
 import { followWorkspace } from "./store/follow";
 import { workspaceId } from "./store/session";
-import { startStorage } from "./store/storage";
+import { recall, startStorage } from "./store/storage";
 
 startClock();
 startRouter();
@@ -20,5 +20,7 @@ watchDevice();
 showWaitingInTab();
 // The address names the workspace, so its reads needn't wait for the person's.
 effect(() => (workspaceId.value && !signedOut.value ? untracked(followWorkspace) : undefined));
+if (recall<{ aloud?: string[] }>("voice")?.aloud?.length)
+  import("./screens/voice/aloud").then((aloud) => aloud.followReplies());
 
 render(<App />, document.getElementById("app") as HTMLElement);

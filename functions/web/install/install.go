@@ -11,6 +11,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"strconv"
 	"strings"
 
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
@@ -28,6 +29,8 @@ var (
 const (
 	// checksumsFile lists all that may be downloaded, in the format of sha256sum.
 	checksumsFile = "downloads/checksums.txt"
+	// voiceManifest lists the speech model's files, in a deployment that has them.
+	voiceManifest = "voice.json"
 	// linkSeconds need only cover the start of a download.
 	linkSeconds = "300"
 )
@@ -44,6 +47,7 @@ func Mount(mux *http.ServeMux, env deployment.Env, files fs.FS) {
 	mux.Handle("GET /install.ps1", i.withChecksums(i.script(powerShellScript)))
 	mux.Handle("GET /"+checksumsFile, i.withChecksums(i.script("@CHECKSUMS@\n")))
 	mux.Handle("GET /downloads/{name...}", i.withChecksums(i.redirect))
+	mux.Handle("GET /downloads/voice/{sha256}", i.withChecksums(i.redirectToVoice))
 }
 
 type handler func(w http.ResponseWriter, r *http.Request, checksums string) error
@@ -75,13 +79,27 @@ func (i installer) script(text string) handler {
 	}
 }
 
-// redirect signs a link into the private bucket, since an archive may be over Lambda's 6 MB.
 func (i installer) redirect(w http.ResponseWriter, r *http.Request, checksums string) error {
 	name := r.PathValue("name")
 	if !listed(checksums, name) {
 		http.Error(w, "There is no such download. /"+checksumsFile+" lists them.", http.StatusNotFound)
 		return nil
 	}
+	return i.toBucket(w, r, name)
+}
+
+// redirectToVoice serves a part of the speech model. Each is named by its checksum, which the app checks.
+func (i installer) redirectToVoice(w http.ResponseWriter, r *http.Request, _ string) error {
+	sum := r.PathValue("sha256")
+	if manifest, _ := fs.ReadFile(i.files, voiceManifest); !strings.Contains(string(manifest), `"sha256":`+strconv.Quote(sum)) {
+		http.Error(w, "There is no such download. /"+voiceManifest+" lists them.", http.StatusNotFound)
+		return nil
+	}
+	return i.toBucket(w, r, "voice/"+sum)
+}
+
+// toBucket signs a link into the private bucket, since a file may be over Lambda's 6 MB.
+func (i installer) toBucket(w http.ResponseWriter, r *http.Request, name string) error {
 	address := i.env.Getenv(deployment.DownloadsURL) + "/" + name + "?X-Amz-Expires=" + linkSeconds
 	object, err := http.NewRequestWithContext(r.Context(), http.MethodGet, address, nil)
 	if err != nil {

@@ -8,9 +8,11 @@ import { Refusal } from "../../components/Refusal";
 import type { Chat } from "../../store/chat";
 import { useDraft } from "../../store/drafts";
 import { openRequests } from "../../store/requests";
+import { Microphone } from "../voice/Microphone";
 import { takenBack } from "./Entries";
 import { QuickActions } from "./QuickActions";
 import { sends } from "./scroll";
+import { type Pending, Undo } from "./Undo";
 
 export const messageDraft = (agentId: string) => `message:${agentId}`;
 
@@ -53,6 +55,8 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
   const latest = useRef(text);
   latest.current = text;
   const { send, problem } = useSending(chat);
+  const [pending, setPending] = useState<Pending>();
+  const form = useRef<HTMLFormElement>(null);
   const able = !!agent.abilities?.includes("messages");
   const usable = able && !agent.refusal;
   const sendable = usable && !!text.trim() && !tooLong(text);
@@ -62,12 +66,27 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
     setText(next);
   }
 
+  function add(words: string, between = " ") {
+    change([latest.current, words].filter(Boolean).join(between));
+    document.getElementById("message")?.focus();
+  }
+
   useEffect(() => {
     if (!takenBack.value) return;
-    change([latest.current, takenBack.value].filter(Boolean).join("\n"));
+    add(takenBack.value, "\n");
     takenBack.value = "";
-    document.getElementById("message")?.focus();
   }, [takenBack.value]);
+
+  // Words that are spoken after typed ones continue them, and ones that come once the chat has gone are kept as its draft.
+  function takeDictation(words: string, sendIt: boolean) {
+    if (sendIt && form.current && !latest.current.trim() && !tooLong(words))
+      setPending({ text: words, dictated: true });
+    else add(words);
+  }
+
+  async function sendPending({ text, dictated }: Pending) {
+    if (!(await send(text)) && dictated) add(text);
+  }
 
   // The words leave the box only once the server has them, and any typed meanwhile stay.
   async function submit(event: Event) {
@@ -80,9 +99,19 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
     <>
       <Refusal problem={agent.refusal ?? problem} projectId={agent.project_id} />
       {!able && !agent.refusal && <Notice>This kind of agent ({agent.kind}) can't take messages from Beckon.</Notice>}
-      {usable && <QuickActions offered={agent.state === "idle" && chat.entries.all().length > 0} send={send} />}
+      {usable && pending && (
+        <Undo
+          pending={pending}
+          send={sendPending}
+          edit={add}
+          onSettled={() => setPending((now) => (now === pending ? undefined : now))}
+        />
+      )}
+      {usable && !pending && agent.state === "idle" && chat.entries.all().length > 0 && (
+        <QuickActions onPick={(text) => setPending({ text })} />
+      )}
       {(usable || text) && (
-        <form class="composer" onSubmit={submit}>
+        <form ref={form} class="composer" onSubmit={submit}>
           <LimitedText
             id="message"
             label="Message"
@@ -93,6 +122,7 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
             onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !isComposing(event) && submit(event)}
           />
           <Button type="submit" kind="primary" icon="send" aria-label="Send" busy={!sendable} />
+          {usable && <Microphone projectId={agent.project_id} onWords={takeDictation} />}
           {usable && <p class="composer-hint clip">{whenItArrives(agent)}</p>}
         </form>
       )}

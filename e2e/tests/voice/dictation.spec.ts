@@ -1,0 +1,153 @@
+import type { Page } from "@playwright/test";
+import { button, chat, expect, expectAccessible, test, type Workspace } from "../../harness/index.ts";
+import { agreeToDownload, dictate, fileMicrophone, sound, speech } from "../../harness/microphone.ts";
+
+test.use(fileMicrophone);
+test.describe.configure({ mode: "default" });
+
+const box = (page: Page) => page.getByRole("textbox", { name: "Message" });
+const transcribing = { timeout: 120_000 };
+
+async function openAgent(page: Page, workspace: Workspace) {
+  const agent = await workspace.startAgent();
+  await page.goto(agent.path);
+  await expect(box(page)).toBeVisible();
+  return agent;
+}
+
+test("speech becomes a message, with no request but to Beckon and none for the model twice @slow", async ({
+  page,
+  workspace,
+  server,
+}) => {
+  test.slow();
+  const requests: string[] = [];
+  page.context().on("request", (request) => requests.push(request.url()));
+  const downloads = () => requests.filter((url) => url.includes("/downloads/voice/"));
+  const agent = await openAgent(page, workspace);
+  await button(page, "Hold to dictate").click();
+  await expectAccessible(page);
+  expect(downloads()).toEqual([]);
+  await button(page, /^Download the model/).click();
+
+  await dictate(page, speech("Please run the tests again."));
+  await expect(page.getByText(/^Sending “/)).toBeVisible(transcribing);
+  await expect(chat(page)).toContainText("Waiting");
+  // The synthesiser slurs its short words.
+  expect(await agent.takeMessages()).toMatchObject([{ text: expect.stringMatching(/^please run .* again/i) }]);
+  expect(downloads().length).toBeGreaterThan(3);
+
+  const before = downloads().length;
+  await page.reload();
+  await expect(box(page)).toBeVisible();
+  // With the page's clock stopped, the three seconds last until a button is pressed.
+  await page.clock.install();
+  for (const name of ["Undo", "Edit"]) {
+    await page.clock.resume();
+    await dictate(page, speech("Please open the window."));
+    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+    await button(page, name).click(transcribing);
+    await page.clock.runFor(5000);
+    await expect(box(page)).toHaveValue(name === "Edit" ? /please open .* window/i : "");
+  }
+  expect((await workspace.api.items(`/agents/${agent.id}/chat`)).length).toBe(1);
+  expect(downloads().length).toBe(before);
+  expect(requests.filter((url) => !url.startsWith(server.url))).toEqual([]);
+});
+
+test("silence and noise send nothing, and a very long hold stops by itself @slow", async ({ page, workspace }) => {
+  const agent = await openAgent(page, workspace);
+  await agreeToDownload(page);
+  let seed = 1;
+  function noise() {
+    seed = (seed * 16_807) % 2_147_483_647;
+    return seed / 2_147_483_647 - 0.5;
+  }
+  for (const other of [() => 0, noise, (t: number) => (t % 0.4 < 0.15 ? noise() : 0)]) {
+    await dictate(page, sound(other));
+    await expect(page.getByText(/No speech was heard|^Sending “/)).toContainText("No speech", transcribing);
+  }
+
+  await box(page).fill("Typed first.");
+  await page.clock.install();
+  const seconds = speech("Please open the window.");
+  await button(page, "Hold to dictate").hover();
+  await page.mouse.down();
+  await expect(page.getByText("Listening…")).toBeVisible();
+  await page.waitForTimeout(seconds * 1000 + 700);
+  await page.clock.fastForward(120_000);
+  await expect(page.getByText("Dictation stops after 2 minutes")).toBeVisible(transcribing);
+  await expect(box(page)).toHaveValue(/^Typed first\. please open .* window/i);
+  expect(await workspace.api.items(`/agents/${agent.id}/chat`)).toEqual([]);
+});
+
+test("an interrupted download and a refused microphone each say so, and typed text is kept @slow", async ({
+  page,
+  workspace,
+}) => {
+  await openAgent(page, workspace);
+  await box(page).fill("Half a thought");
+  await page.context().route("**/downloads/voice/*", (route) => route.abort("connectionreset"), { times: 1 });
+  await agreeToDownload(page);
+  await expect(page.getByText("download was interrupted")).toBeVisible();
+
+  await page.context().clearPermissions();
+  await page.context().grantPermissions([]);
+  const resumed = page
+    .context()
+    .waitForEvent("requestfinished", (request) => request.url().includes("/downloads/voice/"));
+  await button(page, "Hold to dictate").hover();
+  await page.mouse.down();
+  await expect(page.getByText("wasn't allowed to use the microphone")).toBeVisible();
+  await resumed;
+  await expect(box(page)).toHaveValue("Half a thought");
+});
+
+test("only the worker's policy admits WebAssembly @slow", async ({ owner, server }) => {
+  const policy = async (path: string) => (await owner.http.get(server.url + path)).headers()["content-security-policy"];
+  const { worker } = await (await owner.http.get(`${server.url}/voice.json`)).json();
+  expect(await policy("/")).not.toContain("unsafe");
+  expect(await policy(worker)).toMatch(
+    /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src( \S+\/voice\/){2}$/,
+  );
+});
+
+test("without the model, the menu says so and points to the system's dictation", async ({ page, workspace }) => {
+  await page.route("**/voice.json", (route) => route.fulfill({ status: 404 }));
+  await openAgent(page, workspace);
+  await button(page, "Hold to dictate").click();
+  await expect(page.getByRole("dialog")).toContainText(/without the speech model.*system's own dictation/);
+  await expectAccessible(page);
+});
+
+test("replies are read aloud by an on-device voice, each agent's always the same", async ({ page, workspace }) => {
+  // This browser has no voices, so the system's speech is a stand-in.
+  await page.addInitScript(() => {
+    const voices = ["Far", "Ann", "Bob"].map((name) => ({ name, lang: "en-US", localService: name !== "Far" }));
+    const spoken: object[] = [];
+    Object.assign(window, {
+      spoken,
+      SpeechSynthesisUtterance: function (this: { text: string }, text: string) {
+        this.text = text;
+      },
+    });
+    Object.assign(speechSynthesis, { getVoices: () => voices, speak: (utterance: object) => spoken.push(utterance) });
+  });
+  const spoken = () => page.evaluate(() => (window as never as { spoken: { text: string; voice: object }[] }).spoken);
+  const elsewhere = await workspace.startAgent({ project: { key: "other", name: "other" } });
+  const agent = await openAgent(page, workspace);
+  await button(page, "Voice").click();
+  await page.getByRole("switch", { name: "Read this project's replies aloud" }).click();
+  await elsewhere.reply("Not this project.");
+  await agent.reply("**Done.** See [the log](https://example.com).");
+  await expect
+    .poll(spoken)
+    .toMatchObject([{ text: `${agent.name}: Done. See the log.`, voice: { localService: true } }]);
+  const [first] = await spoken();
+
+  await page.reload();
+  await expect(page.getByText("Done.")).toBeVisible();
+  await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("aloud")));
+  await agent.reply("Again.");
+  await expect.poll(spoken).toEqual([{ ...first, text: `${agent.name}: Again.` }]);
+});
