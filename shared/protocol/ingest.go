@@ -12,6 +12,8 @@ type Identity struct {
 	Kind    string `json:"kind" pattern:"^[a-z0-9][a-z0-9._-]{0,39}$" example:"claude-code"`
 	Session string `json:"session" minLength:"1" maxLength:"200"`
 	Life    string `json:"life" pattern:"^[A-Za-z0-9_-]{8,64}$" doc:"A random id for this run of the session. Events are numbered within it."`
+	// Follows keeps an earlier life that is heard of late, as when a request overtakes the outbox, from passing for a newer one.
+	Follows []string `json:"follows,omitempty" maxItems:"8" maxLength:"64" doc:"Earlier lives of the session, which are over."`
 
 	Project   ProjectRef       `json:"project"`
 	Branch    string           `json:"branch,omitempty" maxLength:"1000"`
@@ -26,6 +28,9 @@ type Identity struct {
 	Profile    string `json:"profile,omitempty" maxLength:"40"`
 	Rules      string `json:"rules,omitempty" maxLength:"32" doc:"The version of the guardrails that the computer has."`
 }
+
+// MaxFollows is the most earlier lives that an Identity names.
+const MaxFollows = 8
 
 // ProjectRef names a code base.
 type ProjectRef struct {
@@ -78,11 +83,11 @@ type Event struct {
 	Type EventType `json:"type" maxLength:"32" doc:"One of state, end, outcome, reply, note, todos, work and receipt."`
 
 	State  beckon.AgentState  `json:"state,omitempty" enum:"working,needs_you,idle,error"`
-	Reason beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail"`
+	Reason beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail,port,secret"`
 
 	Request string              `json:"request,omitempty" pattern:"^[A-Za-z0-9_-]{8,64}$"`
 	Outcome beckon.RequestState `json:"outcome,omitempty" enum:"delivered,moved_on,closed"`
-	Why     beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,hook_refused,computer_off"`
+	Why     beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,spawner,withdrawn,hook_refused,computer_off"`
 
 	Note  beckon.Note `json:"note,omitempty" enum:"turn_finished,error,helper_started,helper_finished,instruction,question_left,guardrail"`
 	Text  string      `json:"text,omitempty"`
@@ -172,6 +177,8 @@ type Sender struct {
 type Claim struct {
 	Agent Identity `json:"agent"`
 	Only  string   `json:"only,omitempty" enum:"message,stop" doc:"Leave the other kind waiting."`
+	// MaxBytes is for an agent that takes only so much text at a step.
+	MaxBytes int `json:"max_bytes,omitempty" minimum:"0" doc:"Leave waiting the messages whose blocks would come to more than this. The first is always taken."`
 }
 
 // Claimed is the reply to a Claim, oldest first.

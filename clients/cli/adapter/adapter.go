@@ -34,6 +34,8 @@ const (
 	// Calling comes before Calls run, and Called after.
 	Calling
 	Called
+	// Begun says that Calls have been allowed, and are starting.
+	Begun
 	// Settled says that Calls are over, so any that wasn't Called was refused.
 	Settled
 	// Asking has a Request for the one in Calls.
@@ -55,6 +57,8 @@ type Event struct {
 	Session string
 	// Dir is the agent's current folder, and StartDir the one that the session began in, if known.
 	Dir, StartDir string
+	// Unprompted says that what has Woken the agent wasn't a message from Beckon.
+	Unprompted bool
 	// PID is the agent's process, if it says.
 	PID int
 	// Scripted is a run with nobody at a terminal, which never waits on Beckon.
@@ -71,12 +75,16 @@ type Event struct {
 
 	// Say hands the agent a message, and Halt ends its turn. Each is nil where this hook's reply can't.
 	Say, Halt func(text string) Output
+	// Show, on a Listening event that has Halt, puts Beckon's state in the agent's status line.
+	Show func(text string) Output
 
 	// Use judges the one call of a Calling or an Asking event. Without it no mode, list or guardrail applies to the call.
 	Use func(project.Place) Use
 	// Force makes the agent ask about a call that is Calling, and Refuse denies it. Where Force is nil, a Calling
 	// event that has a Request is held until Beckon answers that, and one that has none is refused.
 	Force, Refuse func(reason string) Output
+	// RepeatsHeld says that this Request asks nothing more than an identical call's did while it was held, so an allow of that counts.
+	RepeatsHeld bool
 	// OwnMode, if this event tells, is what the agent's own settings come to: ask, plan, edits, auto, bypass or deny.
 	OwnMode string
 	// CallFailed says that what was Called failed, and Planned that it was a plan, which has been approved.

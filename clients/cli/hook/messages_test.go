@@ -77,6 +77,26 @@ func TestMessagesReachAWorkingAgentOnceAndInOrderUnlessTakenBack(t *testing.T) {
 	s.start("stop").prints(`"hookEventName":"Stop"`, "one more thing")
 }
 
+func TestMessagesTooLongForOneStepWaitForTheNext(t *testing.T) {
+	s := newWorld(t).session()
+	agent := s.working()
+	var ids []string
+	for _, letter := range "abcde" {
+		ids = append(ids, s.post(agent, strings.Repeat(string(letter), beckon.MaxMessageChars)))
+	}
+	hook := s.start("post-tool-use.bash")
+	if hook.prints("dddd"); hook.stdout.Len() > 10_000 {
+		t.Errorf("the hook printed %d bytes", hook.stdout.Len())
+	}
+	s.messageIs(agent, ids[3], beckon.Handed)
+	s.messageIs(agent, ids[4], beckon.Waiting)
+	s.until("the last is handed over", func() bool {
+		next := s.start("post-tool-use.bash")
+		next.exits(0)
+		return strings.Contains(next.stdout.String(), "eeee")
+	})
+}
+
 func TestAMessageArrivesWithEveryPushDropped(t *testing.T) {
 	s := newWorld(t).session()
 	s.SetFaults(stacktest.Faults{DropPushes: true})
@@ -203,6 +223,13 @@ func TestAMessageOnTheChannelIsConfirmedByTheTurnThatItStarts(t *testing.T) {
 	}
 	s.must(json.Unmarshal(lines.Bytes(), &notification))
 	contains(t, notification.Method+notification.Params.Content, "notifications/claude/channel", "carry on\n</beckon-message>")
+
+	// A helper that finishes wakes the agent too, and that says nothing of the message.
+	s.send("user-prompt-submit", object{"prompt": "<task-notification>"})
+	s.send("stop")
+	s.until("that turn is in the chat", func() bool { return len(s.chat(agent)) > 1 })
+	s.messageIs(agent, id, beckon.Claimed)
+
 	s.send("user-prompt-submit", object{"prompt": `<channel source="beckon">`})
 	s.messageIs(agent, id, beckon.Handed)
 	s.must(stdin.Close())

@@ -92,6 +92,10 @@ export function Shortcuts() {
         <dd>
           <kbd>Enter</kbd> <kbd>Shift Enter</kbd>
         </dd>
+        <dt>Dictate, while held</dt>
+        <dd>
+          <kbd>Alt Space</kbd>
+        </dd>
         <dt>Shrink the chat, or leave a field</dt>
         <dd>
           <kbd>Esc</kbd>
