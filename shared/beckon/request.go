@@ -172,7 +172,7 @@ func (r *Request) StateAt(t Target, now time.Time) (RequestState, Why) {
 // MayAskAgain reports whether the request has expired while its hook could still answer a fresh one.
 func (r *Request) MayAskAgain(t Target, now time.Time) bool {
 	state, _ := r.StateAt(t, now)
-	return state == Expired && r.Lingers && !r.Again && t.Agent.Life == r.Life && t.Agent.StateAt(now) == NeedsYou
+	return state == Expired && r.Lingers && !r.Again && t.Agent.Life == r.Life && t.Agent.State == NeedsYou
 }
 
 // Finish puts the request in a state in which nothing is waited for.

@@ -70,9 +70,6 @@ test("an expired request leaves the terminal's prompt, and can be asked again", 
   await claude.terminal.shows(permissionPrompt);
   expect(computer.has("late.txt")).toBe(false);
 
-  // The hour passed with no heartbeat, so the card may have expired while its agent counted as offline.
-  await workspace.onlyAgent({ state: "needs_you" });
-  await page.reload();
   await press(button(page, "Ask again"));
   await press(button(page, "Allow once"));
   await computer.gets("late.txt");
