@@ -106,11 +106,12 @@ func TestStandingInstructionsAndSchedulesAlwaysAsk(t *testing.T) {
 		"echo x > ~/.claude/settings.json": true, "sed -i s/a/b/ CLAUDE.md": true, "crontab f": true, "echo ls | at now": true, "sudo -n systemd-run x": true, "beckon remote team": true,
 		"timeout 5 ~/bin/beckon run --profile p -- x": true, `sh -c "claude mcp add x"`: true, "cd ~/.beckon && rm config.env": true, "codex queue --thread t hi": true,
 		"sudo -u ann claude -p hi": true, "npx -y @anthropic-ai/claude-code@latest -p hi": true, `copy x C:\Users\a\.claude\settings.json`: true, "cd .git && cp x hooks/pre-commit": true,
-		"cp x {README,CLAUDE}.md": true,
-		"cat CLAUDE.md | head":    false, "npm test": false, "beckon ask 'Ship it?'": false, "git commit -m 'Look at this'": false,
+		"cp x {README,CLAUDE}.md":                   true,
+		"ls *(.); if true; then claude -p hi; fi )": true, "echo '" + strings.Repeat("x", 1<<16) + "'\nlaunchctl load a": true,
+		"cat CLAUDE.md | head": false, "npm test": false, "beckon ask 'Ship it?'": false, "git commit -m 'Look at this'": false,
 	} {
 		if CommandChangesStanding(command) != want {
-			t.Errorf("CommandChangesStanding(%q) isn't %v", command, want)
+			t.Errorf("CommandChangesStanding(%.80q) isn't %v", command, want)
 		}
 	}
 }

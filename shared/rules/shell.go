@@ -97,7 +97,13 @@ func collect(parser *syntax.Parser, all [][]string, command string, depth int) [
 	}
 	file, err := parseWith(parser, command)
 	if err != nil || depth == 0 {
-		return append(all, strings.FieldsFunc(bare(command), func(r rune) bool { return strings.ContainsRune(separators, r) }))
+		// Where its commands begin is a guess, so it counts as one and also as one after each operator.
+		var whole []string
+		for part := range strings.FieldsFuncSeq(bare(command), func(r rune) bool { return strings.ContainsRune("\n"+operators, r) }) {
+			words := strings.Fields(part)
+			all, whole = append(all, words), append(whole, words...)
+		}
+		return append(all, whole)
 	}
 	syntax.Walk(file, func(node syntax.Node) bool {
 		stmt, ok := node.(*syntax.Stmt)

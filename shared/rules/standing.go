@@ -66,7 +66,7 @@ func drivesAgentOrSchedule(words []string) bool {
 			return true
 		case isOneOf(name, runners) || isOneOf(name, " npx bunx pnpx "):
 			wrapped = true
-		case strings.Contains(w, "="), strings.TrimLeft(w, "-0123456789") != w:
+		case isOneOf(w, " ! { if then else do while "), strings.Contains(w, "="), strings.TrimLeft(w, "-0123456789") != w:
 		case wrapped && strings.HasPrefix(words[i-1], "-"):
 			// This may be the value of a wrapper's flag, as in sudo -u ann.
 		default:
