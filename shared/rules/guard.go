@@ -39,7 +39,7 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 	named := sync.OnceValue(func() []string { return namedPaths(command, commands(), paths) })
 	folders := strings.ToLower(strings.Join(paths, " "))
 	for _, pattern := range g.Paths {
-		literal := longestLiteral(strings.ToLower(pattern), "/.")
+		literal := longestLiteral(strings.ToLower(pattern), "/")
 		if (text.has(literal) || strings.Contains(folders, literal)) && slices.ContainsFunc(named(), func(path string) bool {
 			return strings.Contains(path, literal) && guardsPath(pattern, path)
 		}) {
@@ -51,7 +51,7 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 
 func mayMatch(wanted []string, text *haystack) bool {
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w string) bool {
-		return !isShortFlags(w) && !text.has(longestLiteral(w, "/.="))
+		return !isShortFlags(w) && !text.has(longestLiteral(w, "/="))
 	})
 }
 
