@@ -33,8 +33,13 @@ function describe(error) {
   return { ...error, type: error.name === "AbortError" ? "cancelled" : type, message: error.message };
 }
 
+function collections(key, value) {
+  if (key === "a_map") return new Map(Object.entries(value));
+  return key === "a_set" ? new Set(value) : value;
+}
+
 for await (const line of createInterface({ input: process.stdin })) {
-  const order = JSON.parse(line);
+  const order = JSON.parse(line, collections);
   cancels.set(order.id, new AbortController());
   run(order, cancels.get(order.id).signal)
     .then((result) => ({ result: result ?? null }))

@@ -96,7 +96,7 @@ export class Agent {
   async approve({ tool, command, input, description }: Permission, waiting?: Waiting): Promise<Decision> {
     const call: Call = { kind: "permission", tool, action: "run", summary: command, description };
     if (command && input === undefined) return this.request(call, waiting);
-    return this.request({ ...call, action: "other", arguments: JSON.stringify(input ?? {}, null, 2) }, waiting);
+    return this.request({ ...call, action: "other", arguments: JSON.stringify(input ?? {}, spelledOut, 2) }, waiting);
   }
 
   /** Waits for a person in the app, and resolves only if they approved. */
@@ -251,4 +251,11 @@ export class Agent {
     await this.#confirm(fresh.length ? [...receipts, WORKING] : receipts);
     return fresh;
   }
+}
+
+/** JSON would show a Map or a Set as {}, and the card would pass for the whole input. */
+function spelledOut(_key: string, value: unknown): unknown {
+  if (value instanceof Set) return [...value];
+  if (!(value instanceof Map)) return value;
+  return [...value.keys()].every((key) => typeof key === "string") ? Object.fromEntries(value) : [...value];
 }
