@@ -25,7 +25,7 @@ type ruling struct {
 // entry and a count, and no timer starts. It returns nil if a person must be asked.
 func (s Service) answerByRule(ctx context.Context, c *settle.Change, ask protocol.Ask) (*protocol.Progress, error) {
 	t, agent := c.Target, c.Target.Agent
-	if ask.Judgement == nil || t.Accepts() != nil {
+	if accepted := t.Accepts() == nil; !accepted || ask.Judgement == nil {
 		return nil, nil
 	}
 	r, err := rule(ctx, c, ask.Call.Within(t.Workspace.MaxDetail), *ask.Judgement)
