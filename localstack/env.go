@@ -2,7 +2,9 @@ package localstack
 
 import (
 	"bytes"
+	"errors"
 	"io"
+	"net"
 	"net/http"
 	"slices"
 
@@ -53,13 +55,21 @@ func (s *Stack) withRole(name string, env deployment.Env, next http.RoundTripper
 	})
 }
 
-// internet reaches the embedded issuer, and the real network for anything else.
+// internet reaches the embedded issuer and the stand-ins, and outside tests the real network for anything else.
 func (s *Stack) internet() http.RoundTripper {
 	backChannel := s.Issuer.BackChannel()
 	return tap.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
 		if r.URL.Host == issuer.Host {
 			return tap.Serve(backChannel, r), nil
 		}
+		if standIn := s.config.Outside[r.URL.Host]; standIn != nil {
+			return tap.Serve(standIn, r), nil
+		}
+		if s.config.Test && !loopback(r.URL.Hostname()) {
+			return nil, errors.New("a test stack calls nothing outside this machine")
+		}
 		return http.DefaultTransport.RoundTrip(r)
 	})
 }
+
+func loopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }

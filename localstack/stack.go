@@ -43,8 +43,10 @@ type Config struct {
 	Test bool
 	// Variables are laid over those that the stack gives its functions.
 	Variables map[string]string
-	Web       fs.FS
-	Log       *slog.Logger
+	// Outside has stand-ins for the services that functions call, by host name.
+	Outside map[string]http.Handler
+	Web     fs.FS
+	Log     *slog.Logger
 }
 
 // Stack is a running Beckon.

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"testing"
@@ -42,6 +43,11 @@ func WithVariable(name, value string) Option {
 	return func(c *localstack.Config) { c.Variables[name] = value }
 }
 
+// WithOutside has a handler stand in for the service at this host.
+func WithOutside(host string, standIn http.Handler) Option {
+	return func(c *localstack.Config) { c.Outside[host] = standIn }
+}
+
 // WithWeb serves these files as the app.
 func WithWeb(files fs.FS) Option {
 	return func(c *localstack.Config) { c.Web = files }
@@ -66,7 +72,7 @@ func Start(t testing.TB, options ...Option) *Stack {
 	must(t, err)
 	config := localstack.Config{
 		Listener: listener, AWSEndpoint: emulatortest.URL(t), DataDir: dir, Test: true,
-		Variables: map[string]string{}, Web: fstest.MapFS{},
+		Variables: map[string]string{}, Outside: map[string]http.Handler{}, Web: fstest.MapFS{},
 		Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
 	for _, option := range options {

@@ -36,6 +36,8 @@ type Workspace struct {
 	MaxMode Mode `json:"max_mode,omitempty"`
 	// Guardrails hold in every project, beside its own.
 	Guardrails Guardrails `json:"guardrails,omitzero"`
+	// Notifies says that some member has had a destination. Until then a request looks for nobody to tell.
+	Notifies bool `json:"notifies,omitempty"`
 }
 
 // ErrLastOwner keeps a workspace from having nobody to run it.

@@ -24,6 +24,7 @@ const (
 	DueAgent   DueKind = "agents"
 	DueRequest DueKind = "request"
 	DueRemains DueKind = "remains"
+	DueErrand  DueKind = "errand"
 )
 
 // Due names a record whose time has come. The index lags, so the record must be read and judged afresh.
