@@ -42,6 +42,12 @@ func (s *Stack) mountControls(mux *http.ServeMux) {
 	mux.HandleFunc("GET /_local/calls", func(w http.ResponseWriter, _ *http.Request) {
 		reply(w, map[string]any{"items": s.Tap.Calls(), "next": nil})
 	})
+	mux.HandleFunc("GET /_local/pushes", func(w http.ResponseWriter, _ *http.Request) {
+		reply(w, map[string]any{"items": s.pushes.Pushes(), "next": nil})
+	})
+	mux.HandleFunc("GET /_local/emails", func(w http.ResponseWriter, r *http.Request) {
+		http.Redirect(w, r, s.config.AWSEndpoint+"/_ministack/ses/messages", http.StatusSeeOther)
+	})
 	mux.HandleFunc("DELETE /_local/calls", func(w http.ResponseWriter, _ *http.Request) {
 		s.Tap.ClearCalls()
 		w.WriteHeader(http.StatusNoContent)

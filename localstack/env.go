@@ -11,8 +11,10 @@ import (
 	"github.com/beckon/beckon/infra/plan"
 	"github.com/beckon/beckon/localstack/emulator"
 	"github.com/beckon/beckon/localstack/issuer"
+	"github.com/beckon/beckon/localstack/pushservice"
 	"github.com/beckon/beckon/localstack/tap"
 	"github.com/beckon/beckon/shared/deployment"
+	"github.com/beckon/beckon/shared/egress"
 )
 
 // Env is what the named function is told and allowed: the variables and grants that the plan lists for it, and no others.
@@ -30,7 +32,7 @@ func (s *Stack) Env(name string) deployment.Env {
 			return s.variables[variable]
 		},
 	}
-	standIns := map[string]http.Handler{"states": s.timers, "execute-api": http.HandlerFunc(s.gateway.ServeConnections)}
+	standIns := map[string]http.Handler{"states": s.timers, "lambda": s.serveInvoke(), "execute-api": http.HandlerFunc(s.gateway.ServeConnections)}
 	env.AWS.HTTPClient = &http.Client{Transport: s.withRole(name, env, s.Tap.Transport(name, standIns, emulator.Transport))}
 	return env
 }
@@ -57,7 +59,7 @@ func (s *Stack) withRole(name string, env deployment.Env, next http.RoundTripper
 
 // internet reaches the embedded issuer and the stand-ins, and outside tests the real network for anything else.
 func (s *Stack) internet() http.RoundTripper {
-	backChannel := s.Issuer.BackChannel()
+	backChannel, network := s.Issuer.BackChannel(), egress.Transport()
 	return tap.RoundTripFunc(func(r *http.Request) (*http.Response, error) {
 		if r.URL.Host == issuer.Host {
 			return tap.Serve(backChannel, r), nil
@@ -65,10 +67,13 @@ func (s *Stack) internet() http.RoundTripper {
 		if standIn := s.config.Outside[r.URL.Host]; standIn != nil {
 			return tap.Serve(standIn, r), nil
 		}
+		if s.config.Test && r.URL.Host == pushservice.Host {
+			return tap.Serve(&s.pushes, r), nil
+		}
 		if s.config.Test && !loopback(r.URL.Hostname()) {
 			return nil, errors.New("a test stack calls nothing outside this machine")
 		}
-		return http.DefaultTransport.RoundTrip(r)
+		return network.RoundTrip(r)
 	})
 }
 

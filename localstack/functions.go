@@ -14,6 +14,7 @@ import (
 	"github.com/beckon/beckon/functions/api"
 	"github.com/beckon/beckon/functions/expire"
 	"github.com/beckon/beckon/functions/ingest"
+	"github.com/beckon/beckon/functions/notify"
 	"github.com/beckon/beckon/functions/socket"
 	"github.com/beckon/beckon/functions/web"
 	"github.com/beckon/beckon/infra/plan"
@@ -38,6 +39,7 @@ func (s *Stack) startFunctions() error {
 		plan.API:    api.New,
 		plan.Socket: socket.New,
 		plan.Expire: expire.New,
+		plan.Notify: notify.New,
 		plan.Web:    func(env deployment.Env) (lambda.Handler, error) { return web.New(env, s.config.Web) },
 	}
 	s.functions = map[string]*function{}

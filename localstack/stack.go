@@ -17,11 +17,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/beckon/beckon/infra/plan"
 	"github.com/beckon/beckon/infra/plan/iam"
 	"github.com/beckon/beckon/localstack/clock"
 	"github.com/beckon/beckon/localstack/emulator"
 	"github.com/beckon/beckon/localstack/gateway"
 	"github.com/beckon/beckon/localstack/issuer"
+	"github.com/beckon/beckon/localstack/pushservice"
 	"github.com/beckon/beckon/localstack/tap"
 	"github.com/beckon/beckon/localstack/timers"
 	"github.com/beckon/beckon/shared/deployment"
@@ -61,6 +63,7 @@ type Stack struct {
 	saved     *saved
 	variables map[string]string
 	guard     iam.Guard
+	pushes    pushservice.Service
 	functions map[string]*function
 	gateway   *gateway.Gateway
 	timers    *timers.Timers
@@ -108,14 +111,16 @@ func (s *Stack) provision(ctx context.Context) error {
 		return err
 	}
 	s.variables = map[string]string{
-		deployment.PublicURL:    s.URL,
-		deployment.SocketURL:    "ws" + strings.TrimPrefix(s.URL, "http") + gateway.SocketPath,
-		deployment.CallbackURL:  gateway.CallbackURL,
-		deployment.DownloadsURL: s.URL + "/_local/downloads",
-		deployment.TimerARN:     timers.ARN,
-		deployment.OIDCIssuer:   issuer.URL,
-		deployment.OIDCClientID: issuer.ClientID,
-		deployment.Owners:       s.config.Owner,
+		deployment.PublicURL:      s.URL,
+		deployment.SocketURL:      "ws" + strings.TrimPrefix(s.URL, "http") + gateway.SocketPath,
+		deployment.CallbackURL:    gateway.CallbackURL,
+		deployment.DownloadsURL:   s.URL + "/_local/downloads",
+		deployment.TimerARN:       timers.ARN,
+		deployment.NotifyFunction: plan.Notify,
+		deployment.EmailFrom:      "beckon@example.com",
+		deployment.OIDCIssuer:     issuer.URL,
+		deployment.OIDCClientID:   issuer.ClientID,
+		deployment.Owners:         s.config.Owner,
 	}
 	if s.config.Test {
 		s.variables[deployment.Owners] = "*"

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/beckon/beckon/localstack/pushservice"
 	"github.com/beckon/beckon/localstack/stacktest"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
@@ -60,6 +61,19 @@ var (
 		"delete-profile": {401, 404, 404, 403, 403, 403, 404},
 		"try-command":    {401, 200, 404, 403, 403, 403, 404},
 		"read-rules":     {401, 401, 401, 200, 403, 403, 200},
+
+		"get-notifications":    {401, 200, 404, 403, 403, 403, 404},
+		"choose-notifications": {401, 200, 404, 403, 403, 403, 404},
+		"subscribe-browser":    {401, 201, 404, 403, 403, 403, 404},
+		"remove-channel":       {401, 404, 404, 403, 403, 403, 404},
+		"test-channel":         {401, 404, 404, 403, 403, 403, 404},
+
+		"list-chat-apps":      {401, 200, 404, 403, 403, 403, 404},
+		"connect-chat-app":    {401, 403, 404, 403, 403, 403, 404},
+		"change-chat-app":     {401, 403, 404, 403, 403, 403, 404},
+		"disconnect-chat-app": {401, 403, 404, 403, 403, 403, 404},
+		"create-link-code":    {401, 404, 404, 403, 403, 403, 404},
+		"hear-chat-app":       {401, 401, 401, 401, 401, 401, 401},
 
 		"list-agents":          {401, 200, 404, 403, 200, 403, 404},
 		"get-agent":            {401, 200, 404, 403, 200, 403, 404},
@@ -125,7 +139,8 @@ func fixture(owner *person, a *agent) things {
 			"{workspace}", owner.workspace, "{agent}", a.id, "{request}", a.ask(command("echo "+marker)),
 			"{message}", owner.say(a, marker).Want(201).String("id"), "members/{id}", "members/"+owner.id,
 			"projects/{id}", "projects/"+seen.String("project_id"), "computers/{id}", "computers/"+seen.String("computer_id"),
-			"keys/{id}", "keys/"+owner.keyNamed("a report key"), "{profile}", "nightly", "{token}", "unknown", "{code}", "BBBB-BBBB",
+			"channels/{id}", "channels/"+owner.subscribe(pushservice.Host).id,
+			"keys/{id}", "keys/"+owner.keyNamed("a report key"), "{profile}", "nightly", "{app}", "slack", "{token}", "unknown", "{code}", "BBBB-BBBB",
 		),
 		map[string]any{
 			"create-workspace": obj{"name": "New"}, "begin-connection": obj{"os": "linux"}, "collect-connection": obj{"token": "unknown"},
@@ -134,7 +149,9 @@ func fixture(owner *person, a *agent) things {
 			"change-member": obj{"role": "viewer"}, "create-key": obj{"name": "mine", "kind": "admin"}, "change-computer": obj{"answers": false},
 			"update-agent": obj{"name": "Taken"}, "send-message": obj{"text": "hello"}, "answer-request": obj{"decision": "allow"},
 			"set-defaults": obj{"mode": "ask"}, "save-profile": obj{"mode": "ask"}, "try-command": obj{"command": "ls"}, "read-rules": protocol.Rules{Project: other.Project},
+			"connect-chat-app": slackApp.settings, "change-chat-app": obj{"content": true}, "create-link-code": obj{"kind": "account"},
 			"report": protocol.Report{Agent: other}, "claim": protocol.Claim{Agent: other}, "collect": protocol.Collect{Agent: other},
+			"choose-notifications": protocol.NotificationChoices{}, "subscribe-browser": newBrowser(owner, pushservice.Host).subscription,
 			"ask": protocol.Ask{Agent: other, ID: beckon.NewID(), Call: command("ls")},
 		},
 	}
@@ -175,7 +192,7 @@ func TestAnotherWorkspacesIDsAreUnknownInYourOwn(t *testing.T) {
 	otto.startAgent(beckon.RemoteTeam)
 	ids := fixture(maya, maya.startAgent(beckon.RemoteTeam))
 	for _, op := range operations(t) {
-		if strings.HasPrefix(op.path, "/v1/workspaces/") && strings.Count(op.path, "{") > 1 {
+		if strings.HasPrefix(op.path, "/v1/workspaces/") && strings.Count(op.path, "{") > 1 && op.id != "connect-chat-app" {
 			otto.Do(op.method, strings.Replace(ids.fill(op), maya.workspace, otto.workspace, 1), ids.body(op)).Want(404)
 		}
 	}

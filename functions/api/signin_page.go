@@ -31,10 +31,14 @@ func (d doors) fail(w http.ResponseWriter, r *http.Request, attempt signin.Attem
 		again.Set("prompt", "login")
 		button = "Use another account"
 	}
+	servePage(w, problem.Status, failurePage, "{message}", html.EscapeString(problem.Detail), "{again}", html.EscapeString(loginPath+"?"+again.Encode()), "{button}", button)
+}
+
+// servePage sends a page that stands alone, with each placeholder replaced by its HTML.
+func servePage(w http.ResponseWriter, status int, page string, replacements ...string) {
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
 	w.Header().Set("Referrer-Policy", "no-referrer")
-	w.WriteHeader(problem.Status)
-	fill := strings.NewReplacer("{message}", html.EscapeString(problem.Detail), "{again}", html.EscapeString(loginPath+"?"+again.Encode()), "{button}", button)
-	_, _ = fill.WriteString(w, failurePage) // The browser has gone.
+	w.WriteHeader(status)
+	_, _ = strings.NewReplacer(replacements...).WriteString(w, page) // The browser has gone.
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/beckon/beckon/shared/deployment"
 	"github.com/beckon/beckon/shared/httpapi"
 	"github.com/beckon/beckon/shared/lambdahttp"
+	"github.com/beckon/beckon/shared/notifier"
 	"github.com/beckon/beckon/shared/ratelimit"
 	"github.com/beckon/beckon/shared/service/computers"
 	"github.com/beckon/beckon/shared/service/requests"
@@ -23,6 +24,7 @@ func New(env deployment.Env) (lambda.Handler, error) {
 	if err = cmp.Or(err, env.Require(deployment.PublicURL, deployment.SocketURL, deployment.TimerARN)); err != nil {
 		return nil, err
 	}
+	settler.Notify = notifier.New(env)
 	router := httpapi.NewRouter(env.Getenv(deployment.PublicURL), env.Now, env.Log)
 	router.Admit = ratelimit.New(settler.Gates).Admit
 	routes(router, settler, env.Getenv(deployment.PublicURL), timer.New(env.AWS, env.Getenv(deployment.TimerARN)).Start)

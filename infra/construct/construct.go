@@ -65,6 +65,7 @@ func New(scope constructs.Construct, id string, chosen options.Options, code bun
 	b.addDownloads()
 	owners := b.addSignIn()
 	b.addFunctions()
+	b.addNotifications()
 	timer := b.addTimer()
 	b.configureFunctions()
 	b.addSchedules()

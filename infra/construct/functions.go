@@ -74,6 +74,9 @@ func (b *Beckon) grant(role awsiam.IRole, grant plan.Grant) {
 			allow(role, arn+"/"+method+"/@connections/*", nil, "execute-api:ManageConnections")
 		}
 		accept(role, "AwsSolutions-IAM5", "The wildcard stands for a connection's id, on this deployment's own socket stage.")
+	case grant.On == plan.Email:
+		allow(role, arn, &map[string]any{"StringEquals": map[string]any{"ses:FromAddress": b.options.EmailFrom}}, grant.Actions...)
+		accept(role, "AwsSolutions-IAM5", "The sender is fixed by a condition. Its identity may be an address or a domain, and the SES sandbox checks the recipient's too.")
 	case grant.On == plan.Downloads:
 		allow(role, arn, nil, grant.Actions...)
 		accept(role, "AwsSolutions-IAM5", "The wildcard stands for a file in the bucket of public downloads.")

@@ -54,8 +54,12 @@ func (t template) planned(function plan.Function) []string {
 		plan.Secret:       variable(deployment.SecretARN),
 		plan.OIDCSecret:   variable(deployment.OIDCSecretARN),
 		plan.StateMachine: variable(deployment.TimerARN),
+		plan.Notifier:     arnOf(variable(deployment.NotifyFunction)),
 		plan.Downloads:    strings.NewReplacer("https://", "", "RegionalDomainName}", "Arn}/*").Replace(variable(deployment.DownloadsURL)),
 		plan.Connections:  "arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:" + socketAPI + "/" + plan.SocketStage,
+	}
+	if variable(deployment.EmailFrom) != "" {
+		arns[plan.Email] = "arn:${AWS::Partition}:ses:${AWS::Region}:${AWS::AccountId}:identity/*"
 	}
 	logs := arnOf(text(t.at(t.function(function.Name), "LoggingConfig.LogGroup")))
 	all := []string{"logs:CreateLogStream " + logs, "logs:PutLogEvents " + logs}
@@ -64,7 +68,7 @@ func (t template) planned(function plan.Function) []string {
 			switch arn := arns[grant.On]; {
 			case grant.On == plan.Connections:
 				all = append(all, "execute-api:ManageConnections "+arn+"/"+action+"/@connections/*")
-			case arn != "" || grant.On != plan.UserPool && grant.On != plan.OIDCSecret:
+			case arn != "" || grant.On != plan.UserPool && grant.On != plan.OIDCSecret && grant.On != plan.Email:
 				all = append(all, action+" "+arn)
 			}
 		}

@@ -37,7 +37,7 @@ var choices = map[string]map[string]any{
 	},
 	"own-issuer": {
 		"owners": "me@example.com", "oidcIssuer": "https://example.okta.com", "oidcClientId": "abc", "oidcSecretArn": clientARN,
-		"oidcScopes": "groups", "oidcGroupsClaim": "roles", "oidcTrustEmails": "true",
+		"oidcScopes": "groups", "oidcGroupsClaim": "roles", "oidcTrustEmails": "true", "emailFrom": "beckon@example.com",
 	},
 	"emulator": {"owners": "me@example.com", "oidcIssuer": "http://127.0.0.1:4567", "oidcClientId": "abc", "emulator": "http://127.0.0.1:4566"},
 }

@@ -20,7 +20,10 @@ import (
 // budget is in dollars for each developer.
 const budget = 12.00 / 50
 
-var developers = flag.Int("developers", 50, "the size of the workspace")
+var (
+	developers = flag.Int("developers", 50, "the size of the workspace")
+	notified   = flag.Bool("notified", true, "whether each developer gets push notifications")
+)
 
 // The month. Tool calls aren't here, since they send nothing.
 const (
@@ -91,12 +94,22 @@ func day(tm *team) []activity {
 		tm.Advance(beckon.Heartbeat)
 		return meter("A check-in that moves the sweep's index", renewals, func() { tm.report() })
 	}
+	turn := func() {
+		tm.report(note(beckon.NoteInstruction), state(beckon.Working))
+		tm.report(protocol.Event{Type: protocol.EventReply, Text: strings.Repeat("Done. ", 150)}, note(beckon.NoteTurnFinished), state(beckon.Idle))
+	}
+	// Turns and requests fall evenly over the day, and so some in the hour in the app.
+	present := per(inApp, workday)
+	meterInApp := func(name string, daily float64, do func()) activity {
+		tm.Advance(time.Minute)
+		tm.browser.Post(tm.path("/presence"), protocol.Presence{}).Want(204)
+		return activity{name, daily * present, tm.meter(do)}
+	}
 	return []activity{
-		meter("A turn", turns, func() {
-			tm.report(note(beckon.NoteInstruction), state(beckon.Working))
-			tm.report(protocol.Event{Type: protocol.EventReply, Text: strings.Repeat("Done. ", 150)}, note(beckon.NoteTurnFinished), state(beckon.Idle))
-		}),
-		meter("A request", requests, tm.request),
+		meter("A turn", turns*(1-present), turn),
+		meterInApp("A turn, while in the app", turns, turn),
+		meter("A request", requests*(1-present), tm.request),
+		meterInApp("A request, while in the app", requests, tm.request),
 		meter("A message", sent, func() {
 			tm.http(tm.browser.Post(agent("/messages"), protocol.NewMessage{Text: "Run the tests, and commit if they pass."}))
 			tm.report()
@@ -152,13 +165,15 @@ func (tm *team) request() {
 	for range 2 + int(math.Round(polls(hookPolls, answerTakes))) {
 		collect()
 	}
+	tm.Advance(answerTakes)
 	tm.http(tm.browser.Post(tm.path("/requests/"+id+"/answer"), protocol.Answer{Decision: beckon.Allow}))
 	collect()
 	tm.report() // The courier hears the doorbell too.
 	tm.hangUp(socket)
 	tm.report(protocol.Event{Type: protocol.EventOutcome, Request: id, Outcome: beckon.Delivered}, state(beckon.Working))
-	for _, step := range plan.Timer {
-		tm.invoke(step.Function, map[string]string{"workspace": tm.workspace, "request": id})
+	if !*notified {
+		// The timer is then set for the deadline. Its invocation is counted with its start.
+		tm.Invoke(plan.Expire, map[string]string{"workspace": tm.workspace, "request": id})
 	}
 }
 
@@ -174,7 +189,7 @@ func TestAMonthCostsNoMoreThanItsBudget(t *testing.T) {
 	for _, a := range day(tm) {
 		times := a.daily * developers * days
 		month.add(a.used, times)
-		fmt.Fprintf(out, "| %s | %.0f | %.0f | %.0f | %.0f | $%.2f |\n", a.name, a.daily, a.used[httpCalls], a.used[readUnits], a.used[writeUnits], a.used.dollars()*times)
+		fmt.Fprintf(out, "| %s | %.3g | %.0f | %.0f | %.0f | $%.2f |\n", a.name, a.daily, a.used[httpCalls], a.used[readUnits], a.used[writeUnits], a.used.dollars()*times)
 	}
 	fmt.Fprintf(out, "| The sweep, and what is billed by the month | | | | | $%.2f |\n", fixed)
 	fmt.Fprintln(out, "\n| billed for | amount | a month |\n| --- | --: | --: |")

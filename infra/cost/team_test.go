@@ -3,13 +3,17 @@
 package cost_test
 
 import (
+	"crypto/ecdh"
 	"crypto/rand"
+	"encoding/base64"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/beckon/beckon/infra/plan"
 	"github.com/beckon/beckon/localstack"
+	"github.com/beckon/beckon/localstack/pushservice"
 	"github.com/beckon/beckon/localstack/stacktest"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
@@ -19,6 +23,8 @@ import (
 const (
 	// A function is billed for its own work and for each call that it waits on, as if none overlapped.
 	ownSeconds, callSeconds = 0.003, 0.008
+	// A push service takes longer, and each notification is padded to one size.
+	notificationSeconds, notificationBytes = 0.1, 3500
 	// A call's line in the access log. Functions log only failures and the two metrics.
 	accessLogBytes = 250
 	// The headers of a response, and a typical push.
@@ -56,11 +62,16 @@ func newTeam(t *testing.T, developers int) *team {
 		browser := tm.SignIn(email)
 		key := browser.Post(tm.path("/keys"), protocol.NewKey{Name: "Laptop", Kind: beckon.ReportKey}).Want(201).String("secret")
 		tm.developer = &developer{browser: browser, computer: tm.Bearer(key)}
+		if *notified {
+			tm.subscribe()
+		}
 		for range agentsEach {
 			tm.startAgent(fmt.Sprint("project-", n%projects))
 		}
 		all = append(all, tm.developer)
 	}
+	// The sweep takes its first look at each person who is notified.
+	tm.Advance(time.Minute)
 	for _, tm.developer = range all {
 		tm.openTab()
 	}
@@ -75,24 +86,47 @@ func (tm *team) meter(activity func()) usage {
 	tm.ClearCalls()
 	tm.tables.take()
 	tm.used = usage{}
+	before := tm.notifications()
 	activity()
-	used := tm.used
+	tm.Advance(0)
+	used, notifications := tm.used, tm.notifications()-before
+	used[transferMB] += notifications * notificationBytes / million
 	used.add(tm.tables.take(), 1)
-	seconds := used[invocations] * ownSeconds
+	seconds := notifications * notificationSeconds
 	for _, call := range tm.Calls() {
+		if call.Service == "lambda" {
+			used[invocations]++
+		}
 		switch call.Operation {
 		case "PostToConnection":
 			used.add(usage{messages: 1, transferMB: pushBytes / million}, 1)
 		case "StartExecution":
 			// A wait and a call for each step, with the start and the end.
-			used[transitions] += float64(2*len(plan.Timer) + 2)
+			used.add(usage{transitions: float64(2*len(plan.Timer) + 2), invocations: float64(len(plan.Timer))}, 1)
 		}
 		seconds += callSeconds
 	}
-	used[gbSeconds] = seconds * float64(plan.Functions[0].MemoryMB) / 1024
+	used[gbSeconds] = (seconds + used[invocations]*ownSeconds) * float64(plan.Functions[0].MemoryMB) / 1024
 	used[logMB] = used[httpCalls] * accessLogBytes / million
 	tm.used = usage{}
 	return used
+}
+
+func (tm *team) notifications() float64 {
+	return float64(len(tm.browser.Get("/_local/pushes").Want(200).Items()))
+}
+
+func (tm *team) subscribe() {
+	key, err := ecdh.P256().GenerateKey(rand.Reader)
+	if err != nil {
+		tm.t.Fatal(err)
+	}
+	spell := base64.RawURLEncoding.EncodeToString
+	tm.browser.Get(tm.path("/notifications")).Want(200)
+	tm.browser.Post(tm.path("/notifications/channels"), protocol.PushSubscription{
+		Endpoint: "https://" + pushservice.Host + "/fcm/send/" + strings.Repeat(rand.Text(), 6),
+		P256DH:   spell(key.PublicKey().Bytes()), Auth: spell(make([]byte, 16)), Label: "Chrome on Android",
+	}).Want(201)
 }
 
 // http counts one call, which must succeed.

@@ -57,6 +57,9 @@ func (o Options) Check(region string) error {
 		"the list is over %d characters; name a few, who invite the rest", maxOwnersLength)
 	f.addresses("owners", o.Owners...)
 	f.addresses("existingUsers", o.ExistingUsers...)
+	if o.EmailFrom != "" {
+		f.addresses("emailFrom", o.EmailFrom)
+	}
 	if o.AlarmEmail != "" {
 		f.addresses("alarmEmail", o.AlarmEmail)
 	}

@@ -37,6 +37,7 @@ type Options struct {
 	LogDays             int
 	AuditDays           int
 	AlarmEmail          string
+	EmailFrom           string
 	RequestsPerSecond   int
 	SocketAccessLogs    bool
 
@@ -58,7 +59,7 @@ func (o *Options) fields() map[string]any {
 		"domain": &o.Domain, "certificateArn": &o.CertificateARN, "kmsKeyArn": &o.KMSKeyARN,
 		"permissionsBoundary": &o.PermissionsBoundary, "tags": &o.Tags, "logDays": &o.LogDays,
 		"auditDays": &o.AuditDays, "alarmEmail": &o.AlarmEmail, "requestsPerSecond": &o.RequestsPerSecond,
-		"socketAccessLogs": &o.SocketAccessLogs, "emulator": &o.Emulator,
+		"socketAccessLogs": &o.SocketAccessLogs, "emailFrom": &o.EmailFrom, "emulator": &o.Emulator,
 	}
 }
 

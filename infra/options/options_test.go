@@ -27,6 +27,7 @@ func TestAWrongOptionIsNamed(t *testing.T) {
 		{context{"auditDays": "1y"}, "option auditDays"},
 		{context{"auditDays": 0.0}, "option auditDays"},
 		{context{"requestsPerSecond": "0"}, "option requestsPerSecond"},
+		{context{"emailFrom": "beckon"}, "option emailFrom"},
 		{context{"alarmEmail": "ops"}, "option alarmEmail"},
 		{context{"tags": "team"}, "option tags"},
 		{context{"tags": "aws:team=x"}, "option tags"},

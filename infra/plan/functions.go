@@ -13,6 +13,7 @@ const (
 	Web    = "web"
 	Socket = "socket"
 	Expire = "expire"
+	Notify = "notify"
 )
 
 // Resource is a part of the deployment that a function may be granted.
@@ -25,6 +26,9 @@ const (
 	DueIndex     Resource = "live/index/due"
 	Secret       Resource = "secret"
 	StateMachine Resource = "timer"
+	// Notifier is the notify function. Email is SES, and exists only with an address to send from.
+	Notifier Resource = "notifier"
+	Email    Resource = "email"
 	// Connections is the WebSocket stage's @connections. Its actions are HTTP methods.
 	Connections Resource = "connections"
 	// Downloads is the bucket of files too big for a Lambda response.
@@ -59,6 +63,7 @@ const (
 	remove   = "dynamodb:DeleteItem"
 	check    = "dynamodb:ConditionCheckItem"
 
+	invoke     = "lambda:InvokeFunction"
 	readSecret = "secretsmanager:GetSecretValue" //nolint:gosec // An action's name, not a credential.
 )
 
@@ -70,12 +75,13 @@ const gatewayTimeout = 28 * time.Second
 var Functions = []Function{
 	{
 		Name: Ingest, MemoryMB: 256, Timeout: gatewayTimeout,
-		Variables: withCore(deployment.TimerARN),
+		Variables: withCore(deployment.TimerARN, deployment.NotifyFunction),
 		Grants: []Grant{
 			{Records, []string{batchGet, put, check}},
 			{Live, []string{batchGet, query, put, remove}},
 			{Secret, []string{readSecret}},
 			{Connections, []string{"POST", "DELETE"}},
+			{Notifier, []string{invoke}},
 			{StateMachine, []string{"states:StartExecution"}},
 		},
 	},
@@ -84,13 +90,14 @@ var Functions = []Function{
 		Variables: withCore(
 			deployment.Owners, deployment.OIDCIssuer, deployment.OIDCClientID, deployment.OIDCSecretARN,
 			deployment.OIDCTrustEmails, deployment.OIDCScopes, deployment.OIDCGroupsClaim,
-			deployment.UserPoolID, deployment.SignOutURL,
+			deployment.UserPoolID, deployment.SignOutURL, deployment.NotifyFunction, deployment.EmailFrom,
 		),
 		Grants: []Grant{
 			{Records, []string{batchGet, query, put, remove, check}},
 			{Live, []string{batchGet, query, put, remove}},
 			{Secret, []string{readSecret}},
 			{Connections, []string{"POST", "DELETE"}},
+			{Notifier, []string{invoke}},
 			{UserPool, []string{"cognito-idp:AdminCreateUser"}},
 			{OIDCSecret, []string{readSecret}},
 		},
@@ -110,13 +117,24 @@ var Functions = []Function{
 	},
 	{
 		Name: Expire, MemoryMB: 256, Timeout: 50 * time.Second,
-		Variables: withCore(),
+		Variables: withCore(deployment.NotifyFunction),
 		Grants: []Grant{
 			{Records, []string{batchGet}},
 			{Live, []string{batchGet, query, put, remove}},
 			{DueIndex, []string{query}},
 			{Secret, []string{readSecret}},
 			{Connections, []string{"POST", "DELETE"}},
+			{Notifier, []string{invoke}},
+		},
+	},
+	{
+		Name: Notify, MemoryMB: 256, Timeout: 90 * time.Second,
+		Variables: withCore(deployment.EmailFrom),
+		Grants: []Grant{
+			{Records, []string{batchGet, query, put, remove}},
+			{Live, []string{batchGet, query, put, remove}},
+			{Secret, []string{readSecret}},
+			{Email, []string{"ses:SendEmail"}},
 		},
 	},
 }

@@ -12,9 +12,10 @@ type Step struct {
 	Function string
 }
 
-// Timer lists the steps that run, in order, for each stored request.
+// Timer lists the steps that run, in order, for each stored request. There is only one, since
+// transitions are the largest cost: it takes the moment that must be exact, and the sweep takes the rest.
 var Timer = []Step{
-	{Name: "Expire", Until: "deadline", Function: Expire},
+	{Name: "Expire", Until: "at", Function: Expire},
 }
 
 // A step whose function fails is tried again this often, with a pause that doubles.

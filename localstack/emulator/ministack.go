@@ -30,7 +30,7 @@ type MiniStack struct {
 // Start runs the services that hold a stack's data, on a free port. Their state is in
 // stateDir, or in memory alone if that is empty. What goes wrong in them is written to log.
 func Start(stateDir string, log io.Writer) (*MiniStack, error) {
-	return start(stateDir, 0, log, "SERVICES=dynamodb,secretsmanager")
+	return start(stateDir, 0, log, "SERVICES=dynamodb,secretsmanager,ses")
 }
 
 // StartWhole runs every service, for a deployment to be made into. Port 0 picks a free one.

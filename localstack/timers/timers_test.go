@@ -68,7 +68,7 @@ func (r *rig) execute(name string, deadline time.Time) error {
 	cfg.HTTPClient = &http.Client{Transport: new(tap.Tap).Transport(plan.Ingest, map[string]http.Handler{"states": r.Timers}, nil)}
 	_, err := sfn.NewFromConfig(cfg).StartExecution(r.t.Context(), &sfn.StartExecutionInput{
 		StateMachineArn: aws.String(timers.ARN), Name: &name,
-		Input: aws.String(fmt.Sprintf(`{"request":%q,"deadline":%q}`, name, deadline.Format(time.RFC3339))),
+		Input: aws.String(fmt.Sprintf(`{"request":%q,"at":%q}`, name, deadline.Format(time.RFC3339))),
 	})
 	return err
 }

@@ -14,8 +14,9 @@ type AuditEntry struct {
 	Member   string  `json:"member"`
 	Email    string  `json:"email"`
 	Via      Channel `json:"via"`
-	KeyID    string  `json:"key_id,omitempty"`
-	Key      string  `json:"key,omitempty"`
+	// KeyID and Key name the key or, in a chat app, the link and the account that spoke through it.
+	KeyID string `json:"key_id,omitempty"`
+	Key   string `json:"key,omitempty"`
 
 	AgentID   string `json:"agent_id,omitempty"`
 	Agent     string `json:"agent,omitempty"`

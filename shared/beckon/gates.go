@@ -22,6 +22,8 @@ type Actor struct {
 	Via Channel
 	// Key is set when Via is ViaKey.
 	Key *Key
+	// Speaker is set when Via is a chat app.
+	Speaker *ChatSpeaker
 	// Since is the sign-in that the actor relies on: the browser's own, or for a key its member's latest.
 	Since time.Time
 }

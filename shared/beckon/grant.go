@@ -34,6 +34,8 @@ type Grant struct {
 	Name     string  `json:"name"`
 	Via      Channel `json:"via"`
 	KeyID    string  `json:"key,omitempty"`
+	// LinkID is the linked chat that an answer came from.
+	LinkID string `json:"link,omitempty"`
 	// Since is the sign-in that was relied on. A later one doesn't renew the grant.
 	Since time.Time `json:"since"`
 	// Owner and Keeper say which gates didn't bear on the member then. Becoming either later doesn't undo a gate's having shut.
@@ -49,6 +51,9 @@ func (a Actor) Grant(t Target) Grant {
 	g.Shuttings = g.shuttings(a.Member, t)
 	if a.Key != nil {
 		g.KeyID = a.Key.ID
+	}
+	if a.Speaker != nil {
+		g.LinkID = a.Speaker.LinkID
 	}
 	return g
 }

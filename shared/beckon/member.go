@@ -108,5 +108,13 @@ type Presence struct {
 	At time.Time `json:"at"`
 }
 
+// Until is when the member stops counting as using the app. It is zero with no record.
+func (p *Presence) Until() time.Time {
+	if p == nil {
+		return time.Time{}
+	}
+	return p.At.Add(UsingApp)
+}
+
 // Expires is when the record may be dropped.
 func (p *Presence) Expires() time.Time { return p.At.Add(time.Hour) }

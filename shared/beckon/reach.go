@@ -118,6 +118,49 @@ type Announcement struct {
 // Expires is when no outcome can change any more.
 func (a *Announcement) Expires() time.Time { return a.Deadline.Add(time.Hour) }
 
+// Delivery returns what has been sent to a destination, which is nothing if there is no announcement.
+func (a *Announcement) Delivery(memberID, destinationID string) Delivery {
+	none := Delivery{MemberID: memberID, DestinationID: destinationID}
+	if a != nil {
+		if i := slices.IndexFunc(a.Deliveries, none.sameWay); i >= 0 {
+			return a.Deliveries[i]
+		}
+	}
+	return none
+}
+
+// Set replaces a destination's delivery.
+func (a *Announcement) Set(d Delivery) {
+	a.Deliveries = append(slices.DeleteFunc(a.Deliveries, d.sameWay), d)
+}
+
+func (d Delivery) sameWay(other Delivery) bool {
+	return d.MemberID == other.MemberID && d.DestinationID == other.DestinationID
+}
+
+// ReminderAt is when a request is announced again, or zero for one too short for that.
+func (r *Request) ReminderAt() time.Time {
+	if at := r.Deadline.Add(-ReminderLead); at.Sub(r.CreatedAt) > ReminderLead/2 {
+		return at
+	}
+	return time.Time{}
+}
+
+// PlanNotice sets when a new request is first looked at: after the grace or, if only the runner may answer, once they look away.
+func (r *Request) PlanNotice(runner *Presence) {
+	// Step Functions waits to a whole second.
+	at := r.CreatedAt.Add(Grace + time.Second).Truncate(time.Second)
+	if r.Remote == RemoteOwn && runner.Until().After(at) {
+		at = runner.Until()
+	}
+	if at.Before(r.Deadline) {
+		r.AttendAt = at
+	}
+}
+
+// NeedsTimer is false while the one person to tell is looking, since the sweep is soon enough to see them look away.
+func (r *Request) NeedsTimer() bool { return r.AttendAt.Sub(r.CreatedAt) <= Grace+time.Second }
+
 // Delivery is a request's announcement at one destination.
 type Delivery struct {
 	MemberID      string `json:"member"`
@@ -134,4 +177,13 @@ type PushKeys struct {
 	Record
 	Public  string `json:"public"`
 	Private string `json:"private"`
+}
+
+// Job is a piece of work for the notify function. It holds only ids.
+type Job struct {
+	WorkspaceID string `json:"workspace"`
+	// One of these is set: a request that is due a look or has closed, a member whose errand is due, or an agent whose turn is over.
+	RequestID string `json:"request,omitempty"`
+	MemberID  string `json:"member,omitempty"`
+	AgentID   string `json:"agent,omitempty"`
 }

@@ -110,6 +110,10 @@ type Request struct {
 	// Lingers says that the hook can still answer after the deadline, and Again that someone wants it to.
 	Lingers bool `json:"lingers,omitempty"`
 	Again   bool `json:"again,omitempty"`
+
+	// AttendAt is when someone may next need telling of it, and Announced says that someone has been told.
+	AttendAt  time.Time `json:"attend_at,omitzero"`
+	Announced bool      `json:"announced,omitempty"`
 }
 
 // Answer is the one answer that counted.
@@ -206,10 +210,13 @@ func (r *Request) Report(state RequestState, why Why) bool {
 	return true
 }
 
-// Due is when the sweep finishes what the timer didn't.
+// Due is when the timer or the sweep next has something to do for the request.
 func (r *Request) Due() time.Time {
-	if !r.State.Pending() {
+	switch {
+	case !r.State.Pending():
 		return time.Time{}
+	case r.State == Open && !r.AttendAt.IsZero() && r.AttendAt.Before(r.Deadline):
+		return r.AttendAt
 	}
 	return r.Deadline
 }

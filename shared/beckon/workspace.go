@@ -105,6 +105,8 @@ type Project struct {
 	// Epoch rises when the project comes to admit fewer people.
 	Epoch       int  `json:"epoch,omitempty"`
 	WorkDetails bool `json:"work_details,omitempty"`
+	// EscalateMinutes is how long a request is open before its other approvers are told. Zero is never.
+	EscalateMinutes int `json:"escalate_minutes,omitempty"`
 
 	Allow      AllowList  `json:"allow,omitzero"`
 	AllowBy    Setter     `json:"allow_by,omitzero"`

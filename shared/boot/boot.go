@@ -14,6 +14,7 @@ import (
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 
 	"github.com/beckon/beckon/shared/deployment"
+	"github.com/beckon/beckon/shared/egress"
 )
 
 // callTimeout leaves time to try a hung call again within API Gateway's 30 seconds.
@@ -23,7 +24,7 @@ const callTimeout = 8 * time.Second
 func Start(build func(deployment.Env) (lambda.Handler, error)) {
 	log := slog.New(withRequestID{slog.NewJSONHandler(os.Stdout, nil)})
 	handler, err := build(deployment.Env{
-		AWS: awsConfig(), HTTP: &http.Client{Timeout: callTimeout}, Getenv: os.Getenv, Now: time.Now, Log: log,
+		AWS: awsConfig(), HTTP: &http.Client{Timeout: callTimeout, Transport: egress.Transport()}, Getenv: os.Getenv, Now: time.Now, Log: log,
 	})
 	if err != nil {
 		log.Error("the function can't start", "error", err)

@@ -15,6 +15,10 @@ const (
 	CallbackURL = "BECKON_CALLBACK_URL"
 	// TimerARN names the state machine that expires a request.
 	TimerARN = "BECKON_TIMER_ARN"
+	// NotifyFunction is the name of the notify function.
+	NotifyFunction = "BECKON_NOTIFY_FUNCTION"
+	// EmailFrom is the address, verified in SES, that the daily email comes from. Unset means no email.
+	EmailFrom = "BECKON_EMAIL_FROM"
 	// DownloadsURL is the address of the S3 bucket of files too big for a response.
 	DownloadsURL = "BECKON_DOWNLOADS_URL"
 	// AuditDays is how long audit entries are kept. Unset means a year.

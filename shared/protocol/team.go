@@ -85,6 +85,8 @@ type Project struct {
 	OwnApprovers bool      `json:"own_approvers" doc:"False while it follows the workspace's default approvers."`
 	WorkDetails  bool      `json:"work_details"`
 
+	EscalateMinutes int `json:"escalate_minutes,omitempty" doc:"How long a request on a team computer is open before the other approvers are notified. Never if left out."`
+
 	Allow      beckon.AllowList  `json:"allow"`
 	AllowBy    string            `json:"allow_by,omitempty" doc:"Who last saved the list. It answers only where they could."`
 	AllowVoid  bool              `json:"allow_void,omitempty" doc:"They have since been removed or demoted, so it answers nothing until saved again."`
@@ -97,6 +99,8 @@ type ProjectChange struct {
 	Approvers     Approvers `json:"approvers,omitzero" required:"false" doc:"Member ids, or null for all. The project then stops following the default."`
 	FollowDefault bool      `json:"follow_default,omitempty" doc:"Go back to the workspace's default approvers."`
 	WorkDetails   *bool     `json:"work_details,omitempty"`
+
+	EscalateMinutes *int `json:"escalate_minutes,omitempty" minimum:"0" maximum:"55" doc:"0 is never."`
 
 	Allow      *beckon.AllowList  `json:"allow,omitempty" doc:"Replaces the list."`
 	Guardrails *beckon.Guardrails `json:"guardrails,omitempty" doc:"Replaces them all."`

@@ -17,7 +17,7 @@ type AuditEntry struct {
 	Email    string         `json:"email"`
 	Via      beckon.Channel `json:"via"`
 	KeyID    string         `json:"key_id,omitempty"`
-	Key      string         `json:"key,omitempty"`
+	Key      string         `json:"key,omitempty" doc:"The name of the key or, in a chat app, the account that spoke."`
 
 	AgentID   string `json:"agent_id,omitempty"`
 	Agent     string `json:"agent,omitempty"`

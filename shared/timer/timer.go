@@ -1,4 +1,4 @@
-// Package timer starts the state machine that sees a request to its deadline.
+// Package timer starts the state machine that wakes a request: at the end of its grace if anyone may need telling, and otherwise at its deadline.
 package timer
 
 import (
@@ -25,13 +25,13 @@ type Timer struct {
 func New(config aws.Config, arn string) *Timer { return &Timer{sfn.NewFromConfig(config), arn} }
 
 // Start starts the request's timer, unless it has been started. It is never
-// stopped: at the deadline an answered request is just left as it is.
+// stopped: when it wakes, an answered request is just left as it is.
 // Step Functions keeps the input for 90 days, so it holds only ids and times.
 func (t *Timer) Start(ctx context.Context, workspaceID string, r *beckon.Request) error {
 	input, err := json.Marshal(map[string]string{
 		"workspace": workspaceID,
 		"request":   r.ID,
-		"deadline":  r.Deadline.UTC().Format(time.RFC3339),
+		"at":        r.Due().UTC().Format(time.RFC3339),
 	})
 	if err != nil {
 		return err

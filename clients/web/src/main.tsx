@@ -18,6 +18,7 @@ startRouter();
 startStorage();
 watchDevice();
 showWaitingInTab();
+if (matchMedia("(display-mode: standalone)").matches) import("./pwa/worker").then((pwa) => pwa.startInstalled());
 // The address names the workspace, so its reads needn't wait for the person's.
 effect(() => (workspaceId.value && !signedOut.value ? untracked(followWorkspace) : undefined));
 

@@ -40,6 +40,12 @@ func Needs(r *http.Request, body []byte, getenv func(string) string) ([]Need, er
 	if strings.Contains(r.URL.Path, "/@connections/") {
 		return []Need{{r.Method, plan.Connections}}, nil
 	}
+	if rest, ok := strings.CutPrefix(r.URL.Path, "/2015-03-31/functions/"); ok {
+		return []Need{{"lambda:InvokeFunction", resourceNamed(strings.TrimSuffix(rest, "/invocations"), getenv)}}, nil
+	}
+	if r.URL.Path == "/v2/email/outbound-emails" {
+		return []Need{{"ses:SendEmail", plan.Email}}, nil
+	}
 	service, operation, _ := strings.Cut(r.Header.Get("X-Amz-Target"), ".")
 	var in input
 	if err := json.Unmarshal(body, &in); err != nil {
@@ -81,12 +87,13 @@ func tableNeeds(operation string, in input, named func(string) plan.Resource) []
 
 func resourceNamed(name string, getenv func(string) string) plan.Resource {
 	for variable, resource := range map[string]plan.Resource{
-		deployment.RecordsTable:  plan.Records,
-		deployment.LiveTable:     plan.Live,
-		deployment.SecretARN:     plan.Secret,
-		deployment.OIDCSecretARN: plan.OIDCSecret,
-		deployment.TimerARN:      plan.StateMachine,
-		deployment.UserPoolID:    plan.UserPool,
+		deployment.RecordsTable:   plan.Records,
+		deployment.LiveTable:      plan.Live,
+		deployment.SecretARN:      plan.Secret,
+		deployment.OIDCSecretARN:  plan.OIDCSecret,
+		deployment.TimerARN:       plan.StateMachine,
+		deployment.NotifyFunction: plan.Notifier,
+		deployment.UserPoolID:     plan.UserPool,
 	} {
 		if name != "" && name == getenv(variable) {
 			return resource

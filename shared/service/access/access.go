@@ -29,6 +29,8 @@ type Gates struct {
 type Caller struct {
 	Credential  beckon.Credential
 	WorkspaceID string
+	// Speaker stands in place of the credential for a call that came by a chat app's webhook.
+	Speaker *beckon.ChatSpeaker
 }
 
 // Needs says who a use case is for, and what it reads.
@@ -36,6 +38,8 @@ type Needs struct {
 	// Browser admits a signed-in person, and Keys those kinds of key.
 	Browser bool
 	Keys    []beckon.KeyKind
+	// Chats admits a linked chat account.
+	Chats bool
 	// First is read along with the credential's own records, and what Then returns in a second batch.
 	First []store.Addr
 	Then  func(*Scene) []store.Addr
@@ -74,6 +78,8 @@ type Visit struct {
 func (g *Gates) Enter(ctx context.Context, c Caller, n Needs) (*Visit, error) {
 	s, cred := g.Scene(c.WorkspaceID), c.Credential
 	switch {
+	case c.Speaker != nil:
+		return g.enterFromChat(ctx, s, c.Speaker, n)
 	case cred.IsKey() && cred.WorkspaceID != c.WorkspaceID:
 		return nil, beckon.Unknown("workspace")
 	case !cred.IsKey() && !n.Browser:
@@ -133,6 +139,9 @@ func (v *Visit) Audit(action string) *beckon.AuditEntry {
 	}
 	if a.Key != nil {
 		entry.KeyID, entry.Key = a.Key.ID, a.Key.Name
+	}
+	if a.Speaker != nil {
+		entry.KeyID, entry.Key = a.Speaker.LinkID, a.Speaker.Account
 	}
 	store.Audit(v.ID, entry).Put(v.Unit, entry)
 	return entry

@@ -78,10 +78,17 @@ func (s *Scene) Actor(cred beckon.Credential) (beckon.Actor, error) {
 
 // GrantKeys are the records that Holds reads.
 func (s *Scene) GrantKeys(g beckon.Grant) []store.Addr {
-	return []store.Addr{store.Member(s.ID, g.MemberID), store.APIKey(s.ID, g.KeyID)}
+	keys := []store.Addr{store.Member(s.ID, g.MemberID), store.APIKey(s.ID, g.KeyID)}
+	if g.LinkID != "" {
+		keys = append(keys, s.linkKeys(g.MemberID, g.Via)...)
+	}
+	return keys
 }
 
 // Holds reports whether every gate has stayed open for whoever gave an answer or sent a message.
 func (s *Scene) Holds(g beckon.Grant, action beckon.Action, t beckon.Target) bool {
+	if g.LinkID != "" && !s.linked(g.MemberID, g.Via, g.LinkID) {
+		return false
+	}
 	return g.Holds(action, store.Member(s.ID, g.MemberID).In(s.Unit), store.APIKey(s.ID, g.KeyID).In(s.Unit), t, s.Now)
 }

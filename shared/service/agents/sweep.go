@@ -16,7 +16,7 @@ const (
 	sweptAtOnce = 16
 )
 
-// Sweep does what has come due: agents gone silent, requests whose timer never ran, and what ended agents left behind.
+// Sweep does what has come due: agents gone silent, requests to announce or expire, members' errands, and what ended agents left behind.
 func (s Service) Sweep(ctx context.Context) error {
 	due, err := s.DB.Due(ctx, s.Now(), sweepLimit)
 	var group errgroup.Group
@@ -27,7 +27,9 @@ func (s Service) Sweep(ctx context.Context) error {
 			case store.DueAgent:
 				err = s.Agent(ctx, d.WorkspaceID, d.ID)
 			case store.DueRequest:
-				_, err = s.Request(ctx, d.WorkspaceID, d.ID)
+				_, err = s.Attend(ctx, d.WorkspaceID, d.ID)
+			case store.DueErrand:
+				err = s.Notify(ctx, beckon.Job{WorkspaceID: d.WorkspaceID, MemberID: d.ID})
 			case store.DueRemains:
 				err = store.Try(ctx, func() error { return s.purge(ctx, d.WorkspaceID, d.ID) })
 			}

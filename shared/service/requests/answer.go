@@ -19,7 +19,7 @@ import (
 func (s Service) Answer(ctx context.Context, caller access.Caller, id string, answer protocol.Answer) (protocol.Request, error) {
 	answer.ID = cmp.Or(answer.ID, beckon.NewID())
 	return store.Retry(ctx, func() (view protocol.Request, err error) {
-		v, t, err := s.EnterRequest(ctx, caller, id, access.PeopleAndScripts)
+		v, t, err := s.EnterRequest(ctx, caller, id, access.Answerers)
 		if err != nil {
 			return view, err
 		}
@@ -50,6 +50,7 @@ func (s Service) Answer(ctx context.Context, caller access.Caller, id string, an
 
 var (
 	errPlanNeedsApp = beckon.Errorf(beckon.Refused, "plan_needs_app", "A plan is approved only in the app or the terminal. From here it can only be refused.")
+	errMasked       = beckon.Errorf(beckon.Refused, protocol.ErrIncomplete.Code, "Part of this request is masked or cut here, so it can only be denied. Open it in Beckon.")
 	errErased       = beckon.Errorf(beckon.Conflict, string(beckon.Closed), "This request's content has been erased. Answer it in the terminal.")
 )
 
@@ -71,6 +72,8 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 		return beckon.Errorf(beckon.Refused, "only_runner", "Only %s, who runs this agent, can give an answer that lasts. You can allow it once.", t.RunnerName())
 	case answer.Decision == beckon.Allow && r.Kind == beckon.Plan && v.Actor.Via != beckon.ViaApp:
 		return errPlanNeedsApp
+	case answer.Decision != beckon.Deny && v.Actor.Speaker != nil && !v.Actor.Speaker.SawAll:
+		return errMasked
 	}
 	if answer, err = answer.For(*call); err != nil {
 		return err

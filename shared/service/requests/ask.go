@@ -54,7 +54,7 @@ func (s Service) Ask(ctx context.Context, caller access.Caller, ask protocol.Ask
 		}
 		r := key.In(c.Unit)
 		var group sync.WaitGroup
-		if r != nil && r.State == beckon.Open {
+		if r != nil && r.State == beckon.Open && r.NeedsTimer() {
 			group.Go(func() {
 				if err := startTimer(ctx, ws, r); err != nil {
 					s.Log.WarnContext(ctx, "the sweep will expire a request that has no timer", "request", r.ID, "error", err)
@@ -100,7 +100,7 @@ func raise(ctx context.Context, c *settle.Change, ask protocol.Ask) error {
 	if r.Kept, err = c.Seal(ctx, access.KeptLabel(c.ID, r), call.Kept(nil)); err != nil {
 		return err
 	}
-	if ask.HidesPrompt && !ask.TerminalIdle && !agent.Unattended && !runnerElsewhere(c) {
+	if ask.HidesPrompt && !ask.TerminalIdle && !agent.Unattended && !c.RunnerElsewhere() {
 		r.Finish(beckon.MovedOn, beckon.WhyHandedOver)
 	} else {
 		key, content := store.Content(c.ID, r), &beckon.Content{RequestID: r.ID, Deadline: r.Deadline}
@@ -108,6 +108,9 @@ func raise(ctx context.Context, c *settle.Change, ask protocol.Ask) error {
 			return err
 		}
 		key.Put(c.Unit, content)
+		if t.Workspace.Notifies {
+			r.PlanNotice(c.Presence())
+		}
 		store.AddToInbox(c.Unit, c.ID, r)
 		agent.Asked = append(agent.Asked, r.ID)
 	}
@@ -128,10 +131,4 @@ func makeRoom(ctx context.Context, c *settle.Change) error {
 		return beckon.Errorf(beckon.OverLimit, "too_many_requests", "This agent has its limit of %d open requests.", beckon.MaxOpenRequests)
 	}
 	return nil
-}
-
-func runnerElsewhere(c *settle.Change) bool {
-	runner := c.Target.Runner
-	presence := store.Presence(c.ID, runner.ID).In(c.Unit)
-	return runner.Away || (presence != nil && c.Now.Sub(presence.At) < beckon.UsingApp)
 }

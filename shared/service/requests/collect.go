@@ -29,7 +29,7 @@ func (s Service) Collect(ctx context.Context, caller access.Caller, id string, w
 }
 
 func (s Service) progress(ctx context.Context, c *settle.Change, r *beckon.Request, who protocol.Identity) (protocol.Progress, error) {
-	p := protocol.Progress{Standing: c.Standing(who), Deadline: r.Deadline, Again: r.Again, RunnerElsewhere: runnerElsewhere(c)}
+	p := protocol.Progress{Standing: c.Standing(who), Deadline: r.Deadline, Again: r.Again, RunnerElsewhere: c.RunnerElsewhere()}
 	if c.Target.Request = r; !c.CatchUp(r) && r.State == beckon.Answered {
 		answer, err := entitledAnswer(ctx, c, r)
 		if err != nil {

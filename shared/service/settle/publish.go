@@ -16,6 +16,12 @@ func (c *Change) Publish(ctx context.Context) {
 	if c.ring {
 		group.Go(func() { s.RingLater(ctx, c.ID, c.Target.Agent.ID)() })
 	}
+	for _, id := range c.concluded {
+		group.Go(func() { s.lost(ctx, s.Notify(ctx, beckon.Job{WorkspaceID: c.ID, RequestID: id})) })
+	}
+	if c.turnOver && c.Target.Workspace.Notifies && c.Target.Runner != nil {
+		group.Go(func() { s.lost(ctx, c.tellOfTurn(ctx)) })
+	}
 	if c.shown || c.todos || len(c.requests) > 0 || len(c.entries) > 0 {
 		s.pushToTabs(ctx, c.Scene, c.concerns, c.framesFor)
 	}

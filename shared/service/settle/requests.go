@@ -24,6 +24,9 @@ func (c *Change) SaveRequest(r *beckon.Request, was beckon.RequestState) {
 	if was.Pending() && r.State == beckon.Expired {
 		c.expired++
 	}
+	if r.Announced && r.State != was && (was != beckon.Answered || r.State != beckon.Delivered) {
+		c.concluded = appendOnce(c.concluded, r.ID)
+	}
 	c.Tell(r)
 }
 
@@ -69,6 +72,15 @@ func (c *Change) StillOpen() []string {
 
 // Request brings one request's record in line with the clock and the gates, and returns it. It returns nil if there is none.
 func (s *Settler) Request(ctx context.Context, workspaceID, id string) (*beckon.Request, error) {
+	return s.request(ctx, workspaceID, id, false)
+}
+
+// Attend is Request for the timer and the sweep: one that is due an announcement goes to the notify function.
+func (s *Settler) Attend(ctx context.Context, workspaceID, id string) (*beckon.Request, error) {
+	return s.request(ctx, workspaceID, id, true)
+}
+
+func (s *Settler) request(ctx context.Context, workspaceID, id string, announce bool) (*beckon.Request, error) {
 	return store.Retry(ctx, func() (*beckon.Request, error) {
 		scene, key := s.Scene(workspaceID), store.Request(workspaceID, id)
 		if err := scene.Load(ctx, key, store.Workspace(workspaceID)); err != nil {
@@ -77,6 +89,9 @@ func (s *Settler) Request(ctx context.Context, workspaceID, id string) (*beckon.
 		r := key.In(scene.Unit)
 		if r == nil || !r.State.Pending() {
 			return r, nil
+		}
+		if announce && !scene.Now.Before(r.Due()) && scene.Now.Before(r.Deadline) {
+			return r, s.Notify(ctx, beckon.Job{WorkspaceID: workspaceID, RequestID: id})
 		}
 		targets, err := scene.LoadRequests(ctx, []string{id})
 		if err != nil {

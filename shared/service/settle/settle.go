@@ -27,6 +27,8 @@ type Settler struct {
 	Log         *slog.Logger
 	// SocketURL is where clients open a WebSocket.
 	SocketURL string
+	// Notify queues a job for the notify function.
+	Notify func(context.Context, beckon.Job) error
 }
 
 // Change is what one transaction does to one agent.
@@ -46,6 +48,9 @@ type Change struct {
 	orphans []string
 	// narrowed says that the computer's setting shut someone out, which concerns its other agents too.
 	narrowed bool
+	// concluded are requests whose announcements are no longer true, and turnOver says that the agent has just stopped.
+	concluded []string
+	turnOver  bool
 }
 
 // Change starts a change to the target's agent.
@@ -63,7 +68,9 @@ func (c *Change) Show() { c.saved, c.shown = true, true }
 func (c *Change) Move(seq int64, state beckon.AgentState, reason beckon.RequestKind) bool {
 	agent := c.Target.Agent
 	c.saved = c.saved || seq > agent.StateSeq
+	busy := agent.State == beckon.Working || agent.State == beckon.NeedsYou
 	moved := agent.Move(seq, state, reason, c.Now)
+	c.turnOver = c.turnOver || (moved && (state == beckon.Failed || (busy && state == beckon.Idle)))
 	c.shown = c.shown || moved
 	return moved
 }

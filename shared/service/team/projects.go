@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/beckon/beckon/shared/beckon"
@@ -53,7 +54,7 @@ func withProject(n access.Needs, key store.Key[beckon.Project]) access.Needs {
 func projectView(v *access.Visit, p *beckon.Project) protocol.Project {
 	return protocol.Project{
 		ID: p.ID, Name: p.Name, CreatedAt: p.CreatedAt, Approvers: p.NamedApprovers(v.Workspace()), OwnApprovers: p.OwnApprovers, WorkDetails: p.WorkDetails,
-		Allow: p.Allow.Shown(), AllowBy: p.AllowBy.Name, Guardrails: p.Guardrails.Shown(),
+		Allow: p.Allow.Shown(), AllowBy: p.AllowBy.Name, Guardrails: p.Guardrails.Shown(), EscalateMinutes: p.EscalateMinutes,
 		AllowVoid: !p.Allow.IsEmpty() && !p.AllowBy.Stands(store.Member(v.ID, p.AllowBy.MemberID).In(v.Unit)),
 	}
 }
@@ -95,6 +96,10 @@ func changeProject(ctx context.Context, v *access.Visit, p *beckon.Project, in p
 	if in.WorkDetails != nil && *in.WorkDetails != p.WorkDetails {
 		p.WorkDetails = *in.WorkDetails
 		audit("project.work_details", beckon.OnOff(p.WorkDetails))
+	}
+	if in.EscalateMinutes != nil && *in.EscalateMinutes != p.EscalateMinutes {
+		p.EscalateMinutes = *in.EscalateMinutes
+		audit("project.escalation", strconv.Itoa(p.EscalateMinutes))
 	}
 	if err := cmp.Or(
 		setAllowList(v, p, in.Allow, func(detail string) { audit("project.allow", detail) }),

@@ -243,6 +243,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/webhooks/{workspace}/{app}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The webhook of a chat app, which authenticates itself in its own way */
+        post: operations["hear-chat-app"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/workspaces": {
         parameters: {
             query?: never;
@@ -449,6 +466,59 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workspaces/{workspace}/chat-apps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the chat apps, with your links in them */
+        get: operations["list-chat-apps"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workspaces/{workspace}/chat-apps/{app}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Connect a chat app, or replace its tokens */
+        put: operations["connect-chat-app"];
+        post?: never;
+        /** Disconnect a chat app, and end its links */
+        delete: operations["disconnect-chat-app"];
+        options?: never;
+        head?: never;
+        /** Say whether content may go to a chat app */
+        patch: operations["change-chat-app"];
+        trace?: never;
+    };
+    "/v1/workspaces/{workspace}/chat-apps/{app}/codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get a one-time code that links an account or a group to you */
+        post: operations["create-link-code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/workspaces/{workspace}/computers": {
         parameters: {
             query?: never;
@@ -633,6 +703,75 @@ export interface paths {
         put?: never;
         /** Replace an invitation's link, and send its email again */
         post: operations["invite-again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workspaces/{workspace}/notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read your notification settings and channels */
+        get: operations["get-notifications"];
+        /** Choose what you are told of, and when */
+        put: operations["choose-notifications"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workspaces/{workspace}/notifications/channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Be notified in a browser */
+        post: operations["subscribe-browser"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workspaces/{workspace}/notifications/channels/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove one of your channels */
+        delete: operations["remove-channel"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/workspaces/{workspace}/notifications/channels/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send a test to one of your channels */
+        post: operations["test-channel"];
         delete?: never;
         options?: never;
         head?: never;
@@ -963,6 +1102,7 @@ export interface components {
             detail?: string;
             email: string;
             id: string;
+            /** @description The name of the key or, in a chat app, the account that spoke. */
             key?: string;
             key_id?: string;
             member: string;
@@ -1018,6 +1158,43 @@ export interface components {
             path: string;
             /** Format: int64 */
             replacements?: number;
+        };
+        ChatApp: {
+            connected: boolean;
+            /** @description Requests' content goes there, and they can be answered there. */
+            content: boolean;
+            /** @enum {string} */
+            id: "slack" | "telegram" | "signal";
+            /** @description The caller's own. */
+            links?: components["schemas"]["ChatLink"][] | null;
+            /** @description For owners: the Slack app to make. */
+            manifest?: string;
+            /** @description The Slack workspace, the Telegram bot or the Signal number. */
+            name?: string;
+            /** @description Shown once, on connecting Signal: the bridge's RECEIVE_WEBHOOK_URL. */
+            webhook?: string;
+        };
+        ChatAppChange: {
+            content: boolean;
+        };
+        ChatAppSettings: {
+            /** @description For Signal: the bridge's https address. */
+            address?: string;
+            content?: boolean;
+            /** @description For Signal: the number registered on the bridge. */
+            number?: string;
+            /** @description For Slack. */
+            signing_secret?: string;
+            /** @description The bot's token or, for Signal, the bearer token that the bridge's proxy asks for. */
+            token: string;
+        };
+        ChatLink: {
+            /** Format: date-time */
+            added_at: string;
+            id: string;
+            /** @enum {string} */
+            kind: "account" | "group" | "open_group";
+            label: string;
         };
         Check: {
             /** @description What was found and, if it isn't OK, how to fix it. */
@@ -1381,12 +1558,22 @@ export interface components {
             /** @description The key itself. It is shown only in the reply that made it. */
             secret?: string;
         };
+        LinkCode: {
+            /** @description What to send to the bot. */
+            command: string;
+            /** Format: date-time */
+            expires_at: string;
+        };
         ListAgent: {
             items: components["schemas"]["Agent"][];
             next: string | null;
         };
         ListAuditEntry: {
             items: components["schemas"]["AuditEntry"][];
+            next: string | null;
+        };
+        ListChatApp: {
+            items: components["schemas"]["ChatApp"][];
             next: string | null;
         };
         ListComputer: {
@@ -1477,6 +1664,13 @@ export interface components {
             member_id?: string;
             name: string;
         };
+        NewLinkCode: {
+            /**
+             * @description In an open group, anyone answers for you.
+             * @enum {string}
+             */
+            kind: "account" | "group" | "open_group";
+        };
         NewMember: {
             email: string;
             /**
@@ -1503,6 +1697,38 @@ export interface components {
              * @enum {string}
              */
             setting?: "workspace" | "project" | "computers" | "members";
+        };
+        NotificationChannel: {
+            /** Format: date-time */
+            added_at: string;
+            /**
+             * Format: int64
+             * @description How many sends in a row have failed.
+             */
+            failures?: number;
+            id: string;
+            kind: string;
+            label: string;
+            problem?: string;
+        };
+        NotificationChoices: {
+            /** @description Every request that you may answer, and not only your own agents'. */
+            all: boolean;
+            /** @description When the daily email comes. Left out for none. */
+            digest_at?: string;
+            quiet_from?: string;
+            quiet_until?: string;
+            /** @description An IANA time zone, such as Europe/Paris. */
+            zone: string;
+        };
+        Notifications: {
+            /** @description The deployment has an address to send from. */
+            can_email: boolean;
+            channels: components["schemas"]["NotificationChannel"][] | null;
+            choices: components["schemas"]["NotificationChoices"];
+            digest_problem?: string;
+            /** @description The key that a browser subscribes with. */
+            push_key: string;
         };
         Offer: {
             id: string;
@@ -1581,6 +1807,11 @@ export interface components {
             approvers: string[] | null;
             /** Format: date-time */
             created_at: string;
+            /**
+             * Format: int64
+             * @description How long a request on a team computer is open before the other approvers are notified. Never if left out.
+             */
+            escalate_minutes?: number;
             /** @description Its own, without the workspace's. */
             guardrails: components["schemas"]["Guardrails"];
             id: string;
@@ -1594,6 +1825,11 @@ export interface components {
             allow?: components["schemas"]["AllowList"];
             /** @description Member ids, or null for all. The project then stops following the default. */
             approvers?: string[] | null;
+            /**
+             * Format: int64
+             * @description 0 is never.
+             */
+            escalate_minutes?: number;
             /** @description Go back to the workspace's default approvers. */
             follow_default?: boolean;
             /** @description Replaces them all. */
@@ -1615,6 +1851,12 @@ export interface components {
             project: string;
             project_id: string;
             total: components["schemas"]["Waits"];
+        };
+        PushSubscription: {
+            auth: string;
+            endpoint: string;
+            label: string;
+            p256dh: string;
         };
         Question: {
             header?: string;
@@ -2327,6 +2569,41 @@ export interface operations {
             };
         };
     };
+    "hear-chat-app": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                app: "slack" | "telegram" | "signal";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "create-workspace": {
         parameters: {
             query?: never;
@@ -2848,6 +3125,180 @@ export interface operations {
             };
         };
     };
+    "list-chat-apps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListChatApp"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "connect-chat-app": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                app: "slack" | "telegram" | "signal";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChatAppSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatApp"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "disconnect-chat-app": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                app: "slack" | "telegram" | "signal";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "change-chat-app": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                app: "slack" | "telegram" | "signal";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChatAppChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatApp"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "create-link-code": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                app: "slack" | "telegram" | "signal";
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLinkCode"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkCode"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-computers": {
         parameters: {
             query?: {
@@ -3325,6 +3776,172 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Member"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Notifications"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "choose-notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NotificationChoices"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotificationChoices"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "subscribe-browser": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PushSubscription"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotificationChannel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "remove-channel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GatewayError"];
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "test-channel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -29,5 +29,6 @@ export async function refreshMe() {
 export async function signOut(everywhere: boolean) {
   const { url } = await api.post<Schemas["SignedOut"]>("/auth/logout", { everywhere });
   forgetEverything();
+  await import("../pwa/worker").then((pwa) => pwa.unsubscribe()).catch(() => {});
   location.assign(url);
 }

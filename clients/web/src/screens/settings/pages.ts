@@ -1,11 +1,13 @@
 import type { ComponentType } from "preact";
 import type { IconName } from "../../components/Icon";
 import { Audit } from "./audit/Audit";
+import { ChatApps } from "./chatapps/ChatApps";
 import { Computers } from "./computers/Computers";
 import { Insights } from "./insights/Insights";
 import { Keys } from "./keys/Keys";
 import { Members } from "./members/Members";
 import { Modes } from "./modes/Modes";
+import { Notifications } from "./notifications/Notifications";
 import { Projects } from "./projects/Projects";
 import { Workspace } from "./workspace/Workspace";
 
@@ -24,6 +26,8 @@ export const pages: SettingsPage[] = [
   { path: "members", title: "Members", icon: "person", View: Members },
   { path: "projects", title: "Projects", icon: "folder", View: Projects },
   { path: "modes", title: "Your modes", icon: "shield", View: Modes },
+  { path: "notifications", title: "Notifications", icon: "inbox", View: Notifications },
+  { path: "chat-apps", title: "Chat apps", icon: "send", View: ChatApps },
   { path: "computers", title: "Computers", icon: "computer", View: Computers },
   { path: "keys", title: "Keys", icon: "key", View: Keys },
   { path: "audit", title: "Audit log", icon: "list", View: Audit, ownersOnly: true },

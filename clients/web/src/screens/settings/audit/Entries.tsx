@@ -43,7 +43,7 @@ function Line({ entry }: { entry: Entry }) {
         <Facts
           facts={[
             email !== member && email,
-            key ? `With the key “${key}”` : via !== "app" && via !== "rule" && via,
+            key && (via === "key" ? `With the key “${key}”` : `By ${key}, on ${via}`),
             project,
             waited_ms ? `Waited ${duration(waited_ms)}` : "",
             agent_id && (

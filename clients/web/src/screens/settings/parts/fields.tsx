@@ -7,7 +7,7 @@ interface Props<T> {
 }
 
 interface TextProps extends Props<string> {
-  type?: "text" | "date" | "search";
+  type?: "text" | "date" | "password" | "search";
   placeholder?: string;
   required?: boolean;
   hideLabel?: boolean;

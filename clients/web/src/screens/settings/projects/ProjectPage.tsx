@@ -8,7 +8,7 @@ import { ApproversForm, approversInWords } from "../parts/approvers";
 import { type LiveList, Loaded } from "../parts/loading";
 import { Page, Section } from "../parts/Page";
 import { isOwner, type Member } from "../parts/place";
-import { NameSetting, SwitchSetting } from "../parts/settings";
+import { ChoiceSetting, NameSetting, SwitchSetting } from "../parts/settings";
 
 export type Project = Schemas["Project"];
 
@@ -17,6 +17,12 @@ interface Props {
   projects: LiveList<Project>;
   members: LiveList<Member>;
 }
+
+const escalations = (saved: number) =>
+  [...new Set([0, 2, 5, 15, 30, saved])].map((minutes) => ({
+    value: String(minutes),
+    label: minutes ? `After ${minutes} minutes` : "Never",
+  }));
 
 export function ProjectPage({ id, projects, members }: Props) {
   const project = projects.data?.find((other) => other.id === id);
@@ -57,6 +63,15 @@ export function ProjectPage({ id, projects, members }: Props) {
           }
         </Loaded>
       </Section>
+      <ChoiceSetting
+        id={`escalation:${id}`}
+        title="Pass requests on"
+        about="When the other approvers are notified of an unanswered request, on a computer that lets teammates in."
+        options={escalations(project.escalate_minutes ?? 0)}
+        value={String(project.escalate_minutes ?? 0)}
+        mayChange={isOwner()}
+        onSave={(minutes) => change({ escalate_minutes: Number(minutes) })}
+      />
       <Section
         title="Allow list"
         about={`What runs without a card. It answers in the name of ${project.allow_by ?? "the owner who saves it"}, so only for agents that they could answer: their own, and those on computers that let teammates in.`}
