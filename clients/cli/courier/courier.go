@@ -66,6 +66,9 @@ func serve(folder run.Folder, release func()) error {
 	if c.adapter, err = registry.Find(state.Kind); err != nil {
 		return err
 	}
+	if state.Process.Running() {
+		callForTheDead(folder.Home)
+	}
 	for {
 		if err := folder.Update(func(s *run.State) { c.lookout.look(s, c.adapter, time.Now()); state = *s }); err != nil {
 			return err
@@ -92,10 +95,20 @@ func serve(folder run.Folder, release func()) error {
 	}
 }
 
+// callForTheDead starts a courier for each agent that died along with its own, as all do when the computer restarts.
+// Otherwise it would stay listed for days, and its folder for good.
+func callForTheDead(home string) {
+	for _, folder := range run.All(home) {
+		if state, err := folder.Read(); err == nil && !state.Process.Running() {
+			hooklog.Note(home, "courier", folder.CallCourier())
+		}
+	}
+}
+
 // listen keeps a socket open for as long as the agent could be sent something.
 func (c *courier) listen(ctx context.Context, state run.State, settings config.Config) {
 	want := ""
-	if state.Can(beckon.CanMessage) && settings.Ready() && settings.Remote.AllowsAnswers() && state.Server.SocketURL != "" {
+	if state.Listens() && settings.Ready() && settings.Remote.AllowsAnswers() && state.Server.SocketURL != "" {
 		want = beckon.DeriveID(state.Server.SocketURL, settings.Key, settings.Computer)
 	}
 	if want == c.bellFor {

@@ -68,7 +68,7 @@ func RemoveAll() error {
 		return nil
 	}
 	errs := []error{hooklog.Remove(home)}
-	for _, dir := range []string{runDir, locksDir, endedDir} {
+	for _, dir := range []string{runDir, locksDir, endedDir, rulesDir} {
 		errs = append(errs, os.RemoveAll(filepath.Join(home, dir)))
 	}
 	return errors.Join(errs...)
@@ -149,6 +149,9 @@ func (f Folder) load() (State, []byte) {
 }
 
 func (f Folder) save(state *State, before []byte) error {
+	if state.recount {
+		_ = os.Remove(f.path(callsFile)) // There is none without a cap.
+	}
 	state.queueState()
 	after, err := json.Marshal(state)
 	if err != nil || bytes.Equal(before, after) {

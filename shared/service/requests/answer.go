@@ -74,6 +74,8 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 		return errPlanNeedsApp
 	case answer.Decision != beckon.Deny && v.Actor.Speaker != nil && !v.Actor.Speaker.SawAll:
 		return errMasked
+	case answer.Decision != beckon.Deny && r.Kind == beckon.Secret && v.Actor.Via != beckon.ViaApp:
+		return beckon.Errorf(beckon.Refused, "secret_needs_app", "A secret is given only in the app, which encrypts it. From here it can only be refused.")
 	}
 	if answer, err = answer.For(*call); err != nil {
 		return err

@@ -11,11 +11,15 @@ import (
 	"github.com/beckon/beckon/shared/protocol"
 )
 
+const deniedInBeckon = "The user denied this in Beckon."
+
 // request is a PermissionRequest event, which questions and plans raise too.
 type request struct {
 	toolCall
 	suggestions json.RawMessage
 	subagent    string
+	// prefix, if set, is offered as a rule for the session.
+	prefix string
 }
 
 func newRequest(p payload, subagent string) request {
@@ -30,6 +34,11 @@ func (r request) Kind() beckon.RequestKind {
 		return beckon.Plan
 	}
 	return beckon.Permission
+}
+
+func (r request) Offering(prefix string) adapter.Request {
+	r.prefix = prefix
+	return r
 }
 
 // HidesPrompt holds for a subagent in the background, and the event doesn't say which kind this is.
@@ -86,5 +95,5 @@ func (r request) refusal() string {
 	case beckon.Plan:
 		return "The user didn't approve this plan. Keep planning."
 	}
-	return "The user denied this in Beckon."
+	return deniedInBeckon
 }
