@@ -104,6 +104,7 @@ func remove(ctx context.Context, v *access.Visit, m *beckon.Member, why string) 
 		store.Person(p.ID).Put(v.Unit, p)
 	}
 	store.Member(v.ID, m.ID).Delete(v.Unit)
+	store.Reach(v.ID, m.ID).Delete(v.Unit)
 	v.Audit("member.remove").Of(m.ID, m.Email, why)
 	return cmp.Or(leaveSeat(ctx, v.Scene, m), count(v.Scene, -1))
 }
