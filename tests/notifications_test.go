@@ -221,6 +221,27 @@ func TestADeadABusyAFailingAndASlowServiceEachHoldUpNoOther(t *testing.T) {
 	expect(t, maya.Post(maya.path+"/notifications/channels/"+ids["failing"]+"/test", nil).Want(409), "code", "channel_failed")
 }
 
+func TestAnOutcomeWaitsAsLongAsTheServiceAsks(t *testing.T) {
+	var calls atomic.Int32
+	stack, maya := startTeam(t, stacktest.WithOutside("busy.notify.windows.com", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if calls.Add(1) == 2 {
+			w.Header().Set("Retry-After", "300")
+			w.WriteHeader(http.StatusTooManyRequests)
+		}
+	})))
+	maya.subscribe("busy.notify.windows.com")
+	phone, id := maya.subscribe(pushservice.Host), maya.startAgent(beckon.RemoteOwn).ask(command("make"))
+	stack.Advance(pastGrace)
+	maya.allow(id).Want(200)
+	phone.expect(2)
+	for _, want := range []int32{2, 3, 3} {
+		if stack.Advance(3 * time.Minute); calls.Load() != want {
+			t.Fatalf("the service has been called %d times, want %d", calls.Load(), want)
+		}
+	}
+	phone.expect(0)
+}
+
 func TestAChannelEndsWhenRemovedOrSignedOutEverywhere(t *testing.T) {
 	stack, maya := startTeam(t)
 	removed, kept, a := maya.subscribe(pushservice.Host), maya.subscribe(pushservice.Host), maya.startAgent(beckon.RemoteOwn)
@@ -239,9 +260,9 @@ func TestARemovedMembersChannelsAreDeleted(t *testing.T) {
 	stack, maya := startTeam(t)
 	dev := maya.invite("dev@example.com", "developer")
 	phone := dev.subscribe(pushservice.Host)
-	maya.Delete(maya.path + "/members/" + dev.id).Want(204)
 	stored := func() bool { return strings.Contains(stack.Dump(), phone.subscription.Endpoint) }
 	before := stored()
+	maya.Delete(maya.path + "/members/" + dev.id).Want(204)
 	if stack.Advance(beckon.RecentSignIn); !before || stored() {
 		t.Errorf("stored before: %v, after: %v", before, stored())
 	}

@@ -110,10 +110,13 @@ func (e *Errand) Due() time.Time { return e.At }
 type Announcement struct {
 	Record
 	Deliveries []Delivery `json:"deliveries"`
-	// Told is the outcome that they were last updated with.
-	Told     RequestState `json:"told,omitempty"`
-	Deadline time.Time    `json:"deadline"`
+	Deadline   time.Time  `json:"deadline"`
+	// RetryAt is when a service that asked for a pause will take the outcome.
+	RetryAt time.Time `json:"retry_at,omitzero"`
 }
+
+// Due is when the sweep has the outcome sent again.
+func (a *Announcement) Due() time.Time { return a.RetryAt }
 
 // Expires is when no outcome can change any more.
 func (a *Announcement) Expires() time.Time { return a.Deadline.Add(time.Hour) }
@@ -170,6 +173,8 @@ type Delivery struct {
 	// Late says that the last of them came so near the deadline that no reminder follows.
 	Late     bool `json:"late,omitempty"`
 	Failures int  `json:"failures,omitempty"`
+	// Told is the outcome that they were last updated with.
+	Told RequestState `json:"told,omitempty"`
 }
 
 // PushKeys identify a deployment to the browsers' push services.

@@ -13,6 +13,10 @@ func Title(agent string, kind beckon.RequestKind) string {
 		return agent + " has a plan for you"
 	case beckon.Guardrail:
 		return agent + " is paused by a guardrail"
+	case beckon.Port:
+		return agent + " wants a port opened"
+	case beckon.Secret:
+		return agent + " needs a secret"
 	}
 	return agent + " needs you"
 }

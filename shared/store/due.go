@@ -24,6 +24,7 @@ const (
 	DueAgent   DueKind = "agents"
 	DueRequest DueKind = "request"
 	DueRemains DueKind = "remains"
+	DueOutcome DueKind = "announced"
 	DueErrand  DueKind = "errand"
 )
 

@@ -16,7 +16,7 @@ func Errand(ws, memberID string) Key[beckon.Errand] {
 }
 
 func Announcement(ws, requestID string) Key[beckon.Announcement] {
-	return liveKey[beckon.Announcement](join("announced", ws, requestID), "-")
+	return liveKey[beckon.Announcement](join(string(DueOutcome), ws, requestID), requestID)
 }
 
 // PushKeys are the whole deployment's, since a browser has one subscription for all workspaces.

@@ -9,6 +9,8 @@ const pages = {
   Members: "Signed in",
   Projects: "Everyone whose role allows it",
   "Your modes": "New profile",
+  Notifications: "Quiet from",
+  "Chat apps": "Telegram",
   Computers: "Last seen",
   Keys: "Last used",
   "Audit log": "allowed a request",

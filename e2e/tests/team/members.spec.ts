@@ -51,7 +51,16 @@ test.describe("on a phone", () => {
     const main = page.getByRole("main");
     await openSettings(page, workspace, "audit");
     await expect(page.getByText("Only owners can see this")).toBeVisible();
-    await expect(settingsLinks(page)).toHaveText(["Workspace", "Members", "Projects", "Computers", "Keys"]);
+    await expect(settingsLinks(page)).toHaveText([
+      "Workspace",
+      "Members",
+      "Projects",
+      "Your modes",
+      "Notifications",
+      "Chat apps",
+      "Computers",
+      "Keys",
+    ]);
 
     await settingsLinks(page).getByText("Members").click();
     await expect(rows(page, "Members")).toHaveCount(2);

@@ -28,6 +28,8 @@ func (s Service) Sweep(ctx context.Context) error {
 				err = s.Agent(ctx, d.WorkspaceID, d.ID)
 			case store.DueRequest:
 				_, err = s.Attend(ctx, d.WorkspaceID, d.ID)
+			case store.DueOutcome:
+				err = s.Notify(ctx, beckon.Job{WorkspaceID: d.WorkspaceID, RequestID: d.ID})
 			case store.DueErrand:
 				err = s.Notify(ctx, beckon.Job{WorkspaceID: d.WorkspaceID, MemberID: d.ID})
 			case store.DueRemains:

@@ -24,8 +24,11 @@ func (s Service) Request(ctx context.Context, ws, id string) error {
 	err := store.Try(ctx, func() error {
 		scene, t, err := s.load(ctx, ws, id)
 		switch r := t.Request; {
-		case r == nil:
+		case err != nil:
 			return err
+		case r == nil:
+			store.Announcement(ws, id).Delete(scene.Unit)
+			return scene.Commit(ctx)
 		case r.State != beckon.Open:
 			return s.conclude(ctx, scene, t)
 		case r.AttendAt.IsZero() || r.AttendAt.After(scene.Now.Add(time.Second)):
@@ -65,7 +68,7 @@ func (s Service) load(ctx context.Context, ws, id string) (*access.Scene, beckon
 	}
 	targets, err := scene.LoadRequests(ctx, []string{id})
 	if len(targets) == 0 {
-		return nil, beckon.Target{}, err
+		return scene, beckon.Target{}, err
 	}
 	return scene, targets[0], nil
 }
@@ -156,7 +159,7 @@ func firstTold(reach *beckon.Reach, t beckon.Target) time.Time {
 }
 
 // record writes down what was sent, has what wasn't tried again, and reports whether the request is still open.
-func (s Service) record(ctx context.Context, ws, id string, letters []*letter) (open bool, err error) {
+func (s Service) record(ctx context.Context, ws, id string, letters []*letter) (bool, error) {
 	return store.Retry(ctx, func() (bool, error) {
 		u, key, requestKey := s.DB.Begin(), store.Announcement(ws, id), store.Request(ws, id)
 		if err := u.Load(ctx, key, requestKey); err != nil || requestKey.In(u) == nil {
@@ -171,7 +174,7 @@ func (s Service) record(ctx context.Context, ws, id string, letters []*letter) (
 			d := sent.Delivery(l.to.Member.ID, l.to.ID)
 			switch wait, waiting := errors.AsType[channel.Wait](l.err); {
 			case l.err == nil:
-				if d.Late, d.Failures = l.late, 0; !slices.Contains(d.Refs, l.ref) {
+				if d.Late, d.Failures, d.Told = l.late, 0, ""; !slices.Contains(d.Refs, l.ref) {
 					d.Refs = append(d.Refs, l.ref)
 				}
 			case waiting:
@@ -186,7 +189,6 @@ func (s Service) record(ctx context.Context, ws, id string, letters []*letter) (
 			r.AttendAt = sooner(r.AttendAt, again)
 			requestKey.Put(u, r)
 		}
-		sent.Told = ""
 		key.Put(u, sent)
 		if err := u.Commit(ctx); err != nil {
 			return false, err

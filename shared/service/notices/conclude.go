@@ -2,6 +2,8 @@ package notices
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/channel"
@@ -16,7 +18,7 @@ func (s Service) conclude(ctx context.Context, scene *access.Scene, t beckon.Tar
 	if state == beckon.Delivered {
 		state = beckon.Answered
 	}
-	if sent == nil || sent.Told == state {
+	if sent == nil {
 		return nil
 	}
 	var keys []store.Addr
@@ -27,9 +29,10 @@ func (s Service) conclude(ctx context.Context, scene *access.Scene, t beckon.Tar
 		return err
 	}
 	var parcels []*parcel
-	for _, d := range sent.Deliveries {
+	for i, d := range sent.Deliveries {
+		sent.Deliveries[i].Told = state
 		m, reach := store.Member(scene.ID, d.MemberID).In(scene.Unit), store.Reach(scene.ID, d.MemberID).In(scene.Unit)
-		if m == nil || reach == nil || reach.Destination(d.DestinationID) == nil {
+		if d.Told == state || m == nil || reach == nil || reach.Destination(d.DestinationID) == nil {
 			continue
 		}
 		view, err := scene.RequestView(ctx, actor(m), t)
@@ -44,13 +47,35 @@ func (s Service) conclude(ctx context.Context, scene *access.Scene, t beckon.Tar
 			parcels = append(parcels, &parcel{to: to, send: func(ctx context.Context, sender channel.Sender) error { return sender.Update(ctx, to, ref, card) }})
 		}
 	}
-	sent.Told = state
+	sent.RetryAt = time.Time{}
 	key.Put(scene.Unit, sent)
 	if err := scene.Commit(ctx); err != nil {
 		return err
 	}
 	s.dispatch(ctx, parcels)
-	return nil
+	return s.postpone(ctx, key, parcels)
+}
+
+// postpone leaves to the sweep the outcomes that a service asked to wait with.
+func (s Service) postpone(ctx context.Context, key store.Key[beckon.Announcement], parcels []*parcel) error {
+	return store.Try(ctx, func() error {
+		u := s.DB.Begin()
+		for _, p := range parcels {
+			wait, waiting := errors.AsType[channel.Wait](p.err)
+			if !waiting {
+				continue
+			}
+			sent, err := key.Get(ctx, u)
+			if sent == nil {
+				return err
+			}
+			d := sent.Delivery(p.to.Member.ID, p.to.ID)
+			d.Told, sent.RetryAt = "", sooner(sent.RetryAt, s.Now().Add(time.Duration(wait)))
+			sent.Set(d)
+			key.Put(u, sent)
+		}
+		return u.Commit(ctx)
+	})
 }
 
 func outcome(r *beckon.Request) string {

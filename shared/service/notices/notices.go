@@ -29,7 +29,7 @@ const (
 	// sendTime bounds one call to a service.
 	sendTime = 8 * time.Second
 	// shortWait is the longest that a function sits out a service's request to slow down.
-	shortWait = 10 * time.Second
+	shortWait = 5 * time.Second
 )
 
 // parcel is one message on its way, and then how that went.
