@@ -170,9 +170,10 @@ func (s *chatService) code(p *person, kind string) string {
 	return p.Post(s.path(p)+"/codes", obj{"kind": kind}).Want(201).String("command")
 }
 
-func (s *chatService) link(p *person, user string) {
+// link ties the account 11 to the person.
+func (s *chatService) link(p *person) {
 	s.t.Helper()
-	s.hear(utterance{user: user, text: s.code(p, "account")}, "Linked to")
+	s.hear(utterance{user: "11", text: s.code(p, "account")}, "Linked to")
 }
 
 // startChat starts a team whose owner has connected the app, with content.

@@ -22,7 +22,7 @@ func (m chatMessage) shows(t *testing.T, has, lacks string) {
 
 func TestARequestIsAnnouncedAnsweredAndUpdatedInAChatApp(t *testing.T) {
 	inChatApps(t, func(t *testing.T, s *chatService, maya *person) {
-		s.link(maya, "11")
+		s.link(maya)
 		a, line := maya.startAgent(beckon.RemoteOwn), "echo 😀 <!channel> *@everyone* https://example.com"
 		id, m := s.announce(a, command(line))
 		m.shows(t, line, "masked")
@@ -57,7 +57,7 @@ func TestARequestIsAnnouncedAnsweredAndUpdatedInAChatApp(t *testing.T) {
 func TestAForgedReplayedLateOrUnentitledPressAnswersNothing(t *testing.T) {
 	inChatApps(t, func(t *testing.T, s *chatService, maya *person) {
 		dev := maya.invite("dev@example.com", "developer")
-		s.link(dev, "11")
+		s.link(dev)
 		id, m := s.announce(dev.startAgent(beckon.RemoteOwn), command("ls"))
 		press := utterance{user: "11", to: m, text: "allow"}
 
@@ -90,7 +90,7 @@ func TestAForgedReplayedLateOrUnentitledPressAnswersNothing(t *testing.T) {
 
 func TestWhatAChatAppDoesNotShowWholeCanOnlyBeRefusedThere(t *testing.T) {
 	inChatApps(t, func(t *testing.T, s *chatService, maya *person) {
-		s.link(maya, "11")
+		s.link(maya)
 		a, long := maya.startAgent(beckon.RemoteOwn), command(strings.Repeat("echo a; ", 500)+"rm -r data")
 		long.Detail = beckon.DetailFull
 		for _, c := range []struct {
@@ -117,7 +117,7 @@ func TestWhatAChatAppDoesNotShowWholeCanOnlyBeRefusedThere(t *testing.T) {
 
 func TestAChatAppWithoutContentGetsALinkAndAnswersNothing(t *testing.T) {
 	s, maya := startChat(t, telegramApp)
-	s.link(maya, "11")
+	s.link(maya)
 	a := maya.startAgent(beckon.RemoteOwn)
 	_, before := s.announce(a, command("ls"))
 	maya.Patch(s.path(maya), obj{"content": false}).Want(200)
@@ -163,6 +163,11 @@ func TestAnUncollectedAnswerDiesWithItsLink(t *testing.T) {
 		func() {
 			link := dev.Get(dev.path + "/chat-apps").String("items.1.links.0.id")
 			dev.Delete(dev.path + "/notifications/channels/" + link).Want(204)
+			s.link(dev)
+		},
+		func() {
+			maya.Patch(s.path(maya), obj{"content": false}).Want(200)
+			maya.Patch(s.path(maya), obj{"content": true}).Want(200)
 		},
 		func() {
 			dev.Delete(s.path(dev)).Want(403)
@@ -170,15 +175,15 @@ func TestAnUncollectedAnswerDiesWithItsLink(t *testing.T) {
 			maya.Put(s.path(maya), s.settings).Want(200)
 		},
 	} {
-		s.link(dev, "11")
+		s.link(dev)
 		id, m := s.announce(a, command("ls"))
 		s.hear(utterance{user: "11", to: m, text: "allow"}, "")
 		end()
-		s.link(dev, "11")
 		if got := a.collect(id); got.Answer != nil || got.Why != beckon.WhyNotEntitled {
 			t.Fatalf("the agent got %+v", got)
 		}
 	}
+	s.link(dev)
 	_, m := s.announce(a, command("ls"))
 	maya.Delete(maya.path + "/members/" + dev.id).Want(204)
 	s.hear(utterance{user: "11", to: m, text: "allow"}, "isn't linked")
@@ -186,7 +191,7 @@ func TestAnUncollectedAnswerDiesWithItsLink(t *testing.T) {
 
 func TestAChatAccountNeedsItsMembersRecentSignIn(t *testing.T) {
 	s, maya := startChat(t, slackApp)
-	s.link(maya, "11")
+	s.link(maya)
 	maya.key = maya.newKey("report")
 	s.stack.Advance(beckon.RecentSignIn - 2*time.Minute)
 	_, m := s.announce(maya.startAgent(beckon.RemoteOwn), command("ls"))
@@ -197,7 +202,7 @@ func TestAChatAccountNeedsItsMembersRecentSignIn(t *testing.T) {
 
 func TestAChatAppsRateLimitIsWaitedOut(t *testing.T) {
 	inChatApps(t, func(t *testing.T, s *chatService, maya *person) {
-		s.link(maya, "11")
+		s.link(maya)
 		s.limited = true
 		id := maya.startAgent(beckon.RemoteOwn).ask(command("ls"))
 		s.stack.Advance(beckon.Grace + time.Second)
@@ -211,7 +216,7 @@ func TestAChatAppsRateLimitIsWaitedOut(t *testing.T) {
 
 func TestConnectingNamesWhatIsWrongAndKeepsWhatWasThere(t *testing.T) {
 	inChatApps(t, func(t *testing.T, s *chatService, maya *person) {
-		s.link(maya, "11")
+		s.link(maya)
 		faults := [][3]string{{"token", "xoxb-1:wrong", "refused"}}
 		if s.kind == "signal" {
 			faults = append(faults, [3]string{"address", "http://bridge.test", "https"}, [3]string{"number", "+15550199", "isn't registered"},

@@ -22,9 +22,19 @@ type ChatApp struct {
 	Name  string  `json:"name"`
 	// Content allows a request's content there, and so answers. Otherwise the app gets a link.
 	Content bool `json:"content,omitempty"`
+	// Epoch rises when content is switched off.
+	Epoch int `json:"epoch,omitempty"`
 	// Sealed is its tokens, under Salt.
 	Sealed []byte `json:"sealed"`
 	Salt   []byte `json:"salt"`
+}
+
+// SetContent says whether content may go to the app.
+func (a *ChatApp) SetContent(on bool) {
+	if a.Content && !on {
+		a.Epoch++
+	}
+	a.Content = on
 }
 
 // Serves reports whether a link was made through this very connection, which may be nil.
@@ -34,6 +44,8 @@ func (a *ChatApp) Serves(linkID string) bool { return a != nil && strings.HasPre
 type ChatSpeaker struct {
 	Via              Channel
 	MemberID, LinkID string
+	// Epoch is the app's.
+	Epoch int
 	// Account names them in the chat app. In a group they need not be the member.
 	Account string
 	// SawAll says that the message they answer showed the whole request.

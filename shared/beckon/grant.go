@@ -34,8 +34,9 @@ type Grant struct {
 	Name     string  `json:"name"`
 	Via      Channel `json:"via"`
 	KeyID    string  `json:"key,omitempty"`
-	// LinkID is the linked chat that an answer came from.
-	LinkID string `json:"link,omitempty"`
+	// LinkID is the linked chat that an answer came from, and LinkEpoch its app's epoch.
+	LinkID    string `json:"link,omitempty"`
+	LinkEpoch int    `json:"link_epoch,omitempty"`
 	// Since is the sign-in that was relied on. A later one doesn't renew the grant.
 	Since time.Time `json:"since"`
 	// Owner and Keeper say which gates didn't bear on the member then. Becoming either later doesn't undo a gate's having shut.
@@ -53,7 +54,7 @@ func (a Actor) Grant(t Target) Grant {
 		g.KeyID = a.Key.ID
 	}
 	if a.Speaker != nil {
-		g.LinkID = a.Speaker.LinkID
+		g.LinkID, g.LinkEpoch = a.Speaker.LinkID, a.Speaker.Epoch
 	}
 	return g
 }

@@ -87,7 +87,7 @@ func (s *Scene) GrantKeys(g beckon.Grant) []store.Addr {
 
 // Holds reports whether every gate has stayed open for whoever gave an answer or sent a message.
 func (s *Scene) Holds(g beckon.Grant, action beckon.Action, t beckon.Target) bool {
-	if g.LinkID != "" && !s.linked(g.MemberID, g.Via, g.LinkID) {
+	if g.LinkID != "" && !s.linked(g.MemberID, g.Via, g.LinkID, g.LinkEpoch) {
 		return false
 	}
 	return g.Holds(action, store.Member(s.ID, g.MemberID).In(s.Unit), store.APIKey(s.ID, g.KeyID).In(s.Unit), t, s.Now)

@@ -22,7 +22,7 @@ func (g *Gates) enterFromChat(ctx context.Context, s *Scene, speaker *beckon.Cha
 		return nil, err
 	}
 	member := memberKey.In(s.Unit)
-	if !n.Chats || member == nil || !s.linked(member.ID, speaker.Via, speaker.LinkID) {
+	if !n.Chats || member == nil || !s.linked(member.ID, speaker.Via, speaker.LinkID, speaker.Epoch) {
 		return nil, beckon.ErrUnlinked
 	}
 	return g.AsSpeaker(s, member, speaker), nil
@@ -37,8 +37,8 @@ func (s *Scene) linkKeys(memberID string, via beckon.Channel) []store.Addr {
 	return []store.Addr{store.Reach(s.ID, memberID), store.ChatApp(s.ID, via)}
 }
 
-// linked reports whether the member still has this link, in an app where requests may be answered.
-func (s *Scene) linked(memberID string, via beckon.Channel, linkID string) bool {
+// linked reports whether the member still has this link, in an app where requests have been answerable since that epoch.
+func (s *Scene) linked(memberID string, via beckon.Channel, linkID string, epoch int) bool {
 	reach, app := store.Reach(s.ID, memberID).In(s.Unit), store.ChatApp(s.ID, via).In(s.Unit)
-	return reach != nil && reach.Destination(linkID) != nil && app.Serves(linkID) && app.Content
+	return reach != nil && reach.Destination(linkID) != nil && app.Serves(linkID) && app.Content && app.Epoch == epoch
 }

@@ -93,7 +93,8 @@ func (s Service) Connect(ctx context.Context, c access.Caller, kind beckon.Chann
 		if app == nil || app.BotID != bot.ID {
 			app = &beckon.ChatApp{ID: beckon.NewID(), Kind: kind, BotID: bot.ID}
 		}
-		app.Name, app.Content = protocol.Line(bot.Name, maxNameChars), in.Content
+		app.Name = protocol.Line(bot.Name, maxNameChars)
+		app.SetContent(in.Content)
 		key.Put(v.Unit, app)
 		v.Audit("chat_app.connect").Of(app.ID, relay.Name(kind), beckon.OnOff(app.Content))
 		return app, cmp.Or(v.Actor.OwnsNow(v.Now), s.Apps.Keep(ctx, v.ID, app, settings))
@@ -134,7 +135,7 @@ var errNotConnected = beckon.Unknown("connected chat app")
 // AllowContent says whether content may go to the app. Only allowing it needs a recent sign-in.
 func (s Service) AllowContent(ctx context.Context, c access.Caller, kind beckon.Channel, on bool) (protocol.ChatApp, error) {
 	return s.change(ctx, c, kind, func(v *access.Visit, app *beckon.ChatApp) error {
-		app.Content = on
+		app.SetContent(on)
 		store.ChatApp(v.ID, kind).Put(v.Unit, app)
 		v.Audit("chat_app.content").Of(app.ID, relay.Name(kind), beckon.OnOff(on))
 		if on {

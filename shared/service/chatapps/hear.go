@@ -74,7 +74,7 @@ func (s Service) answer(ctx context.Context, workspaceID string, app *beckon.Cha
 	if err != nil {
 		return err
 	}
-	speaker := &beckon.ChatSpeaker{Via: app.Kind, MemberID: post.MemberID, LinkID: post.LinkID, Account: account(e), SawAll: post.Whole}
+	speaker := &beckon.ChatSpeaker{Via: app.Kind, MemberID: post.MemberID, LinkID: post.LinkID, Epoch: app.Epoch, Account: account(e), SawAll: post.Whole}
 	_, err = s.Answer(ctx, access.Caller{WorkspaceID: workspaceID, Speaker: speaker}, post.RequestID, answer)
 	return err
 }

@@ -42,7 +42,7 @@ export const apps: Record<ChatApp["id"], About> = {
 
 export const linkKinds: Record<LinkKind, { label: string; about: string }> = {
   account: { label: "Your account", about: "Requests come as direct messages." },
-  group: { label: "A group", about: "Everyone in it reads your requests. Only you answer." },
+  group: { label: "A group", about: "Everyone in it reads what you are sent. Only you answer." },
   open_group: {
     label: "A group that answers for you",
     about: "Anyone in it can allow a command in your name. The audit log names you both.",
