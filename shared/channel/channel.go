@@ -54,11 +54,11 @@ type Notice struct{ Title, Text, URL string }
 var ErrGone = errors.New("the destination is gone")
 
 // Wait says that the service wants nothing more for this long.
-type Wait time.Duration
+type Wait time.Duration //nolint:errname // It reads as the answer that it is.
 
 func (w Wait) Error() string { return fmt.Sprintf("the service asked to wait %s", time.Duration(w)) }
 
 // Failure is a sentence for the destination's row in the settings.
-type Failure string
+type Failure string //nolint:errname // The name says as much.
 
 func (f Failure) Error() string { return string(f) }

@@ -28,6 +28,7 @@ async function addBrowser(page: Page, workspace: Workspace) {
   await openSettings(page, workspace, "notifications");
   await button(page, "Add this browser").click();
   await expect(rows(page, "Channels")).toHaveCount(1);
+  await expect.poll(() => registrationId && page.context().serviceWorkers().length).toBe(1);
 
   let delivered = 0;
   const pushes = () => workspace.person.api.items("/_local/pushes");
@@ -35,7 +36,17 @@ async function addBrowser(page: Page, workspace: Workspace) {
     await expect.poll(async () => (await pushes()).length).toBeGreaterThan(delivered);
     const body = Buffer.from((await pushes())[delivered++].body, "base64");
     const data = ece.decrypt(body, { version: "aes128gcm", privateKey, authSecret }).toString();
+    // Chromium can lose a notification if the list is read while it is being shown, so this returns only once it is.
+    const [worker] = page.context().serviceWorkers();
+    await worker?.evaluate(() => {
+      const scope = self as Json;
+      const show = ServiceWorkerRegistration.prototype.showNotification.bind(scope.registration);
+      scope.wasShown = new Promise((resolve) => {
+        scope.registration.showNotification = (...args: [string]) => show(...args).then(resolve);
+      });
+    });
     await devtools.send("ServiceWorker.deliverPushMessage", { origin, registrationId, data });
+    await worker?.evaluate(() => (self as Json).wasShown);
   };
 }
 
