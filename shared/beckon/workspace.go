@@ -36,6 +36,8 @@ type Workspace struct {
 	MaxMode Mode `json:"max_mode,omitempty"`
 	// Guardrails hold in every project, beside its own.
 	Guardrails Guardrails `json:"guardrails,omitzero"`
+	// Notifies says that some member has had a destination. Until then a request looks for nobody to tell.
+	Notifies bool `json:"notifies,omitempty"`
 }
 
 // ErrLastOwner keeps a workspace from having nobody to run it.
@@ -103,6 +105,8 @@ type Project struct {
 	// Epoch rises when the project comes to admit fewer people.
 	Epoch       int  `json:"epoch,omitempty"`
 	WorkDetails bool `json:"work_details,omitempty"`
+	// EscalateMinutes is how long a request is open before its other approvers are told. Zero is never.
+	EscalateMinutes int `json:"escalate_minutes,omitempty"`
 
 	Allow      AllowList  `json:"allow,omitzero"`
 	AllowBy    Setter     `json:"allow_by,omitzero"`

@@ -24,6 +24,8 @@ const (
 	DueAgent   DueKind = "agents"
 	DueRequest DueKind = "request"
 	DueRemains DueKind = "remains"
+	DueOutcome DueKind = "announced"
+	DueErrand  DueKind = "errand"
 )
 
 // Due names a record whose time has come. The index lags, so the record must be read and judged afresh.
