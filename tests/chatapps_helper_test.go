@@ -29,6 +29,8 @@ type chatMessage struct {
 type utterance struct {
 	user, group, text string
 	to                *chatMessage
+	// anonymous is a Telegram group's administrator, posting under its name.
+	anonymous bool
 }
 
 // dialect is one service: its API, and the calls that it makes to a webhook.
@@ -57,6 +59,8 @@ type chatService struct {
 	told    string
 	limited bool
 	events  int
+	// receipt shapes what a Signal bridge says of a message that it has sent.
+	receipt func(obj) any
 }
 
 func (s *chatService) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -179,7 +183,7 @@ func (s *chatService) link(p *person) {
 // startChat starts a team whose owner has connected the app, with content.
 func startChat(t *testing.T, d dialect) (*chatService, *person) {
 	t.Helper()
-	s := &chatService{dialect: d, t: t}
+	s := &chatService{dialect: d, t: t, receipt: func(r obj) any { return r }}
 	stack, maya := startTeam(t, stacktest.WithOutside(d.host, s))
 	s.stack, s.webhook = stack, stack.URL+"/v1/webhooks/"+maya.workspace+"/"+d.kind
 	if given, ok := maya.Put(s.path(maya), d.settings).Want(200).Value("webhook").(string); ok {

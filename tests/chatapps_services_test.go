@@ -169,6 +169,9 @@ func deliverTelegram(s *chatService, u utterance) webhookCall {
 	if u.group != "" {
 		chat = obj{"id": -1001234567890, "type": "supergroup", "title": u.group}
 	}
+	if u.anonymous {
+		from = obj{"id": 1087968824, "is_bot": true, "first_name": "Group", "username": "GroupAnonymousBot"}
+	}
 	message := obj{"message_id": s.next(), "from": from, "chat": chat, "text": u.text}
 	update := obj{"update_id": s.next(), "message": message}
 	if u.to != nil {
@@ -202,7 +205,7 @@ func serveSignal(s *chatService, w http.ResponseWriter, r *http.Request) {
 		s.demand(in.Mode == "normal" && len(in.Message) <= 2000, "a bridge may style text by default, and long text becomes an attachment")
 		id := strconv.Itoa(cmp.Or(in.Edit, 1700000000000+s.next()))
 		s.keep(chatMessage{chat: in.Recipients[0], id: id, text: in.Message, edited: in.Edit != 0})
-		respond(w, 201, obj{"timestamp": id})
+		respond(w, 201, s.receipt(obj{"timestamp": id}))
 	}
 }
 

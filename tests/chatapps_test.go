@@ -91,8 +91,8 @@ func TestAForgedReplayedLateOrUnentitledPressAnswersNothing(t *testing.T) {
 func TestWhatAChatAppDoesNotShowWholeCanOnlyBeRefusedThere(t *testing.T) {
 	inChatApps(t, func(t *testing.T, s *chatService, maya *person) {
 		s.link(maya)
-		a, long := maya.startAgent(beckon.RemoteOwn), command(strings.Repeat("echo a; ", 500)+"rm -r data")
-		long.Detail = beckon.DetailFull
+		a, long, tall := maya.startAgent(beckon.RemoteOwn), command(strings.Repeat("echo a; ", 500)+"rm -r data"), command(strings.Repeat(":\n", 2000)+"rm -r data")
+		long.Detail, tall.Detail = beckon.DetailFull, beckon.DetailFull
 		for _, c := range []struct {
 			call             protocol.Call
 			has, lacks, told string
@@ -100,6 +100,7 @@ func TestWhatAChatAppDoesNotShowWholeCanOnlyBeRefusedThere(t *testing.T) {
 			{command("deploy --token hunter2hunter2"), "[secret]", "hunter2", "masked or cut"},
 			{command("mail Maya@Example.com"), "mail [account email]", "Example.com", "masked or cut"},
 			{long, "…", "rm -r", "masked or cut"},
+			{tall, "…", "rm -r", "masked or cut"},
 			{protocol.Call{Kind: beckon.Plan, Plan: "Rewrite it"}, "Rewrite it", "Allow", "only be refused"},
 		} {
 			id, m := s.announce(a, c.call)
@@ -139,6 +140,7 @@ func TestOnlyAnOpenGroupAnswersForWhoeverLinkedIt(t *testing.T) {
 
 		s.hear(utterance{user: "11", group: "Ops", text: s.code(maya, "open_group")}, "Anyone in this group")
 		_, m = s.announce(a, command("pwd"))
+		s.hear(utterance{user: "12", group: "Ops", text: "deny"}, "")
 		s.hear(utterance{user: "12", group: "Ops", to: m, text: "allow"}, "")
 		expect(t, maya.Get(maya.path+"/audit"), "items.0.action", "request.allow", "items.0.email", maya.email, "items.0.via", s.kind, "items.0.key", "user12 (12) in Ops")
 	}, telegramApp, signalApp)
@@ -151,6 +153,9 @@ func TestALinkCodeWorksOnceSoonAndInItsKindOfChat(t *testing.T) {
 	s.hear(utterance{user: "12", text: used}, "unknown, used")
 	s.hear(utterance{user: "11", group: "Ops", text: seen}, "now void")
 	s.hear(utterance{user: "12", text: seen}, "unknown, used")
+	seen = s.code(maya, "group")
+	s.hear(utterance{user: "11", group: "Ops", text: seen, anonymous: true}, "sent anonymously")
+	s.hear(utterance{user: "12", group: "Ops", text: seen}, "unknown, used")
 	s.stack.Advance(beckon.PairingLifetime)
 	s.hear(utterance{user: "12", text: old}, "unknown, used")
 }
@@ -234,4 +239,33 @@ func TestConnectingNamesWhatIsWrongAndKeepsWhatWasThere(t *testing.T) {
 			t.Errorf("the link is missing from %s", listed)
 		}
 	}, chatApps...)
+}
+
+func TestAnAnswerThatRepliesToNothingIsToldThatItDidNothing(t *testing.T) {
+	inChatApps(t, func(t *testing.T, s *chatService, maya *person) {
+		s.link(maya)
+		id, _ := s.announce(maya.startAgent(beckon.RemoteOwn), command("ls"))
+		for words, told := range map[string]string{"Allow": "as a reply", "deny: later": "as a reply", "1, 2": "as a reply", "good morning": ""} {
+			s.hear(utterance{user: "11", text: words}, told)
+		}
+		expect(t, maya.request(id), "state", "open")
+	}, telegramApp, signalApp)
+}
+
+// The bridge's source has done so since July 2026.
+func TestASignalBridgeMayListItsReceiptsAndNameFailuresInThem(t *testing.T) {
+	s, maya := startChat(t, signalApp)
+	s.receipt = func(r obj) any { return []obj{r} }
+	s.link(maya)
+	a := maya.startAgent(beckon.RemoteOwn)
+	id, m := s.announce(a, command("ls"))
+	s.hear(utterance{user: "11", to: m, text: "allow"}, "")
+	s.about(id, true)
+
+	s.receipt = func(r obj) any {
+		r["errors"] = obj{"recipients": []obj{{"uuid": "11", "reason": "UNREGISTERED_FAILURE"}}}
+		return []obj{r}
+	}
+	link := maya.Get(maya.path + "/notifications").String("channels.0.id")
+	expect(t, maya.Post(maya.path+"/notifications/channels/"+link+"/test", nil).Want(409), "detail", "The Signal bridge couldn't deliver the message.")
 }

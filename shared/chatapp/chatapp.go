@@ -15,8 +15,8 @@ import (
 type App interface {
 	// Connect checks the settings with the service and, where it can be told, has it call the webhook.
 	Connect(ctx context.Context, webhook string) (Bot, error)
-	// Room is how many bytes a message's body may have.
-	Room() int
+	// Room is how many bytes of this body a message can show.
+	Room(body string) int
 	// Send returns the message's id within its chat.
 	Send(ctx context.Context, chat string, m Message) (id string, err error)
 	Edit(ctx context.Context, chat, id string, m Message) error
@@ -58,14 +58,16 @@ type Message struct {
 // Button stands for typing its word in reply.
 type Button struct{ Label, Word string }
 
-// Event is something that a person did: saying something to one of Beckon's messages or, with no MessageID, sending a link code.
+// Event is something that a person did: sending a link code, or saying words, which answer only if said to one of Beckon's messages.
 type Event struct {
 	// ID is the same if the event is delivered again.
 	ID string
 	// Group is the chat's name, if it is a group.
-	Chat, Group    string
+	Chat, Group string
+	// User is empty for someone who hides behind the group's name.
 	User, UserName string
 
+	Links            bool
 	Code             string
 	MessageID, Words string
 	// Press is the app's handle on a button that waits to be acknowledged.

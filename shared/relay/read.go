@@ -39,6 +39,12 @@ func Read(words string, options []int) (protocol.Answer, error) {
 	return protocol.Answer{}, unclear("Type allow alone, or deny and any feedback.")
 }
 
+// LooksLikeAnswer reports whether the words would allow, deny or pick options, if they were a reply.
+func LooksLikeAnswer(words string) bool {
+	_, err := Read(words, nil)
+	return err == nil || strings.Trim(words, "0123456789,; ") == ""
+}
+
 func readPicks(words string, options []int) (protocol.Answer, error) {
 	answer, parts := protocol.Answer{Decision: beckon.Reply}, []string{words}
 	if len(options) > 1 {

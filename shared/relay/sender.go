@@ -39,7 +39,7 @@ func (s Sender) Announce(ctx context.Context, to channel.To, card channel.Card) 
 	if err != nil {
 		return "", err
 	}
-	message, whole := word(card, client.Room(), to.Member.Email, runner.Email)
+	message, whole := word(card, client.Room, to.Member.Email, runner.Email)
 	id, err := client.Send(ctx, chat, message)
 	if err != nil {
 		return "", err

@@ -22,7 +22,7 @@ func worded(kind beckon.RequestKind) bool {
 }
 
 // word returns an open request as a message, and whether that shows all of it.
-func word(card channel.Card, room int, addresses ...string) (m chatapp.Message, whole bool) {
+func word(card channel.Card, room func(string) int, addresses ...string) (m chatapp.Message, whole bool) {
 	call := card.Call
 	text := describe(call)
 	// Masking comes first, since half a secret has no shape.
@@ -32,7 +32,7 @@ func word(card channel.Card, room int, addresses ...string) (m chatapp.Message, 
 			masked = regexp.MustCompile("(?i)"+regexp.QuoteMeta(address)).ReplaceAllLiteralString(masked, addressMark)
 		}
 	}
-	m = chatapp.Message{Title: heading(card), Body: protocol.Prose(masked, room), Note: timeLeft(card), Link: card.URL}
+	m = chatapp.Message{Title: heading(card), Body: protocol.Prose(masked, room(masked)), Note: timeLeft(card), Link: card.URL}
 	whole = m.Body == text
 	deny := chatapp.Button{Label: "Deny", Word: denyWord}
 	switch {

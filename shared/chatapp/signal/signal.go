@@ -22,6 +22,9 @@ type App struct {
 	chatapp.Settings
 }
 
+// groupPrefix starts a chat that is a group.
+const groupPrefix = "group."
+
 // call never repeats what the bridge said, so that its address is of no use for reading some other server.
 func (a App) call(ctx context.Context, path string, body, reply any) error {
 	call := chatapp.Call{Service: "The Signal bridge", URL: strings.TrimRight(a.Address, "/") + path, Bearer: a.Token, Body: body}
@@ -58,12 +61,42 @@ func (a App) Connect(ctx context.Context, webhook string) (bot chatapp.Bot, err 
 	return chatapp.Bot{ID: a.Number, Name: a.Number, Webhook: strings.Replace(webhook, "://", "://beckon:"+a.Secret+"@", 1)}, nil
 }
 
-// Room keeps a message within the 2,000 bytes that Signal shows without an attachment.
-func (App) Room() int { return 1200 }
+// quoteMark starts each line of an agent's text. With no styles to set that apart, it keeps it from passing for Beckon's.
+const quoteMark = "> "
+
+// Room keeps a message, with its lines' marks, within the 2,000 bytes that Signal shows without an attachment.
+func (App) Room(body string) int {
+	room := 1200
+	for i := 0; i < min(room, len(body)); i++ {
+		if body[i] == '\n' {
+			room -= len(quoteMark)
+		}
+	}
+	return room
+}
+
+// receipt is the bridge's word on a message.
+type receipt struct {
+	Timestamp json.Number
+	Errors    struct{ Recipients []struct{} }
+}
+
+// UnmarshalJSON also takes the list of one that later bridges give, although their API's description says otherwise.
+func (r *receipt) UnmarshalJSON(text []byte) error {
+	type plain receipt
+	if text[0] == '[' {
+		return json.Unmarshal(text, &[1]*plain{(*plain)(r)})
+	}
+	return json.Unmarshal(text, (*plain)(r))
+}
 
 func (a App) Send(ctx context.Context, chat string, m chatapp.Message) (string, error) {
-	var sent struct{ Timestamp json.Number }
+	var sent receipt
 	err := a.call(ctx, "/v2/send", a.compose(chat, m), &sent)
+	// In a group, one member's failure isn't the message's.
+	if err == nil && (sent.Timestamp == "" || (len(sent.Errors.Recipients) > 0 && !strings.HasPrefix(chat, groupPrefix))) {
+		err = chatapp.Failf("The Signal bridge couldn't deliver the message.")
+	}
 	return sent.Timestamp.String(), err
 }
 
@@ -93,10 +126,9 @@ func (a App) compose(chat string, m chatapp.Message) map[string]any {
 	if prompt != "" {
 		prompt = "In a reply to this message: " + prompt
 	}
-	// With no styles to set the agent's text apart, a mark on each line keeps it from passing for Beckon's.
 	body := m.Body
 	if body != "" {
-		body = "> " + strings.ReplaceAll(body, "\n", "\n> ")
+		body = quoteMark + strings.ReplaceAll(body, "\n", "\n"+quoteMark)
 	}
 	parts := slices.DeleteFunc([]string{m.Title, body, m.Note, prompt, m.Link}, func(part string) bool { return part == "" })
 	return map[string]any{"number": a.Number, "recipients": []string{chat}, "message": strings.Join(parts, "\n\n"), "text_mode": "normal"}

@@ -40,15 +40,12 @@ func (a App) Receive(header http.Header, body []byte, _ time.Time) (*chatapp.Eve
 	}
 	e := &chatapp.Event{ID: from + "/" + in.Envelope.Timestamp.String(), Chat: from, User: from, UserName: in.Envelope.SourceName}
 	if group := data.GroupInfo; group.GroupID != "" {
-		e.Chat, e.Group = "group."+base64.StdEncoding.EncodeToString([]byte(group.GroupID)), cmp.Or(group.GroupName, "a group")
+		e.Chat, e.Group = groupPrefix+base64.StdEncoding.EncodeToString([]byte(group.GroupID)), cmp.Or(group.GroupName, "a group")
 	}
-	switch command, code, _ := strings.Cut(data.Message, " "); {
-	case command == "/link":
-		e.Code = code
-	case data.Quote.ID != "":
+	if command, code, _ := strings.Cut(data.Message, " "); command == "/link" {
+		e.Links, e.Code = true, code
+	} else {
 		e.MessageID, e.Words = data.Quote.ID.String(), data.Message
-	default:
-		return nil, nil
 	}
 	return e, nil
 }

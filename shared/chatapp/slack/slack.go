@@ -45,7 +45,7 @@ func (a App) Connect(ctx context.Context, _ string) (chatapp.Bot, error) {
 	return chatapp.Bot{ID: r.TeamID, Name: r.Team}, err
 }
 
-func (App) Room() int { return 2800 }
+func (App) Room(string) int { return 2800 }
 
 func (a App) Send(ctx context.Context, chat string, m chatapp.Message) (string, error) {
 	body := compose(chat, m)

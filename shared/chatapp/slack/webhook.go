@@ -34,7 +34,7 @@ func (a App) Receive(header http.Header, body []byte, now time.Time) (*chatapp.E
 	form, _ := url.ParseQuery(string(body)) // What can't be read is nothing to act on.
 	if user := form.Get("user_id"); form.Has("command") {
 		code := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(form.Get("text"))), "link")
-		return &chatapp.Event{ID: string(body), Chat: user, User: user, UserName: form.Get("user_name"), Code: code}, nil
+		return &chatapp.Event{ID: string(body), Chat: user, User: user, UserName: form.Get("user_name"), Links: true, Code: code}, nil
 	}
 	var payload struct {
 		Type      string

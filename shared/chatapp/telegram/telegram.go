@@ -54,7 +54,7 @@ func (a App) Connect(ctx context.Context, webhook string) (chatapp.Bot, error) {
 	return chatapp.Bot{ID: me.ID.String(), Name: "@" + me.Username}, a.call(ctx, "setWebhook", hook, nil)
 }
 
-func (App) Room() int { return 3000 }
+func (App) Room(string) int { return 3000 }
 
 func (a App) Send(ctx context.Context, chat string, m chatapp.Message) (string, error) {
 	var sent message

@@ -48,19 +48,24 @@ func (a App) Receive(header http.Header, body []byte, _ time.Time) (*chatapp.Eve
 		return e, nil
 	}
 	m := update.Message
-	// An administrator who posts as the group appears as a bot, and so as nobody.
-	if m == nil || m.From.IsBot || m.From.ID == "" {
+	if m == nil {
 		return nil, nil
+	}
+	// An administrator who posts as the group appears as a bot, and so as nobody.
+	if m.From.IsBot {
+		m.From = user{}
 	}
 	e := event(update.ID, m, m.From)
 	command, code, _ := strings.Cut(m.Text, " ")
 	switch command, _, _ = strings.Cut(command, "@"); {
 	case command == "/start" || command == "/link":
-		e.Code = code
-	case m.ReplyTo != nil && m.ReplyTo.ID != "" && m.Text != "":
+		e.Links, e.Code = true, code
+	case m.Text == "" || e.User == "":
+		return nil, nil
+	case m.ReplyTo != nil:
 		e.MessageID, e.Words = m.ReplyTo.ID.String(), m.Text
 	default:
-		return nil, nil
+		e.Words = m.Text
 	}
 	return e, nil
 }

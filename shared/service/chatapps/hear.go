@@ -26,7 +26,7 @@ func (s Service) Hear(ctx context.Context, workspaceID string, kind beckon.Chann
 		return err
 	}
 	e, err := client.Receive(header, body, s.Now())
-	if e == nil {
+	if e == nil || chatter(e) {
 		return err
 	}
 	u := s.DB.Begin()
@@ -37,7 +37,7 @@ func (s Service) Hear(ctx context.Context, workspaceID string, kind beckon.Chann
 		return err
 	}
 	var said string
-	if e.MessageID == "" {
+	if e.Links {
 		said, err = s.link(ctx, workspaceID, app, e)
 	} else {
 		err = s.answer(ctx, workspaceID, app, e)
@@ -54,9 +54,20 @@ func (s Service) Hear(ctx context.Context, workspaceID string, kind beckon.Chann
 	return nil
 }
 
-var errNoPost = beckon.Errorf(beckon.NotFound, "not_found", "That message can't be answered here. Open Beckon to see what is waiting.")
+// chatter is words that reply to nothing, unless they are said to the bot and look like an answer: their sender would think it given.
+func chatter(e *chatapp.Event) bool {
+	return !e.Links && e.MessageID == "" && (e.Group != "" || !relay.LooksLikeAnswer(e.Words))
+}
+
+var (
+	errNoPost   = beckon.Errorf(beckon.NotFound, "not_found", "That message can't be answered here. Open Beckon to see what is waiting.")
+	errNotReply = beckon.Errorf(beckon.Invalid, "invalid", "Nothing was answered. Send that as a reply to the request's message.")
+)
 
 func (s Service) answer(ctx context.Context, workspaceID string, app *beckon.ChatApp, e *chatapp.Event) error {
+	if e.MessageID == "" {
+		return errNotReply
+	}
 	u := s.DB.Begin()
 	post, err := store.ChatPost(workspaceID, app.ID, e.Chat, e.MessageID).Get(ctx, u)
 	switch {

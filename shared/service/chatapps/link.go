@@ -42,6 +42,7 @@ func (s Service) NewCode(ctx context.Context, c access.Caller, kind beckon.Chann
 var (
 	errBadCode   = beckon.Errorf(beckon.NotFound, "not_found", "That code is unknown, used or over 10 minutes old. Get one in Beckon, under Settings, Chat apps.")
 	errWrongChat = beckon.Errorf(beckon.Invalid, "invalid", "That code is for another kind of chat, and is now void. An account's goes in a direct message, and a group's in the group.")
+	errAnonymous = beckon.Errorf(beckon.Invalid, "invalid", "That code was sent anonymously, and is now void. Get another, and send it from your own account.")
 )
 
 // link spends the code before anything else is judged, since others in a group have now seen it.
@@ -59,8 +60,11 @@ func (s Service) link(ctx context.Context, workspaceID string, app *beckon.ChatA
 	if err != nil {
 		return "", err
 	}
-	if (code.Kind == beckon.LinkAccount) != (e.Group == "") {
+	switch {
+	case (code.Kind == beckon.LinkAccount) != (e.Group == ""):
 		return "", errWrongChat
+	case e.User == "":
+		return "", errAnonymous
 	}
 	d := beckon.Destination{
 		ID: app.ID + beckon.NewID(), Kind: string(app.Kind), Address: relay.Link{Chat: e.Chat, User: e.User, Kind: code.Kind}.Address(),
