@@ -97,18 +97,33 @@ func TestSomeoneWhoIsLookingIsToldWhenTheyLookAway(t *testing.T) {
 func TestANotificationOffersAllowOnlyForWhatItShowsWhole(t *testing.T) {
 	stack, maya := startTeam(t)
 	phone, a := maya.subscribe(pushservice.Host), maya.startAgent(beckon.RemoteOwn)
+	var ids []string
 	for _, call := range []protocol.Call{
 		command("echo " + strings.Repeat("𠮷", 290)), command("ls\nrm -r build"), command("deploy --token hunter2"),
+		command("echo " + strings.Repeat("﷽", 12) + "; rm -r data"), command("ls" + strings.Repeat("\t", 30) + "; rm -r data"),
 		{Kind: beckon.Plan, Plan: "Do it"}, {Kind: beckon.Permission, Tool: "Write", Action: protocol.Edit, Summary: "a.txt"}, question("Which?", "This"),
 	} {
-		a.ask(call)
+		ids = append(ids, a.ask(call))
 	}
 	stack.Advance(pastGrace)
-	for _, got := range phone.expect(6) {
+	for _, got := range phone.expect(len(ids)) {
 		if slices.Contains(got.Buttons, "allow") || strings.Contains(got.Body, "hunter2") {
 			t.Errorf("got %+v", got)
 		}
 	}
+	press := func(id, decision string) stacktest.Response {
+		return maya.Post(maya.path+"/requests/"+id+"/answer?push=true", obj{"decision": decision})
+	}
+	for _, id := range ids {
+		press(id, "allow").Want(403)
+		press(id, "deny").Want(200)
+	}
+	id := a.ask(command("make"))
+	press(id, "allow").Want(200)
+	if got := a.collect(id).Answer; got == nil || got.Decision != beckon.Allow {
+		t.Errorf("the agent got %+v", got)
+	}
+	expect(t, maya.Get(maya.path+"/audit"), "items.0.action", "request.allow", "items.0.via", "push")
 }
 
 func TestOnlyThoseWhoMayAnswerAreToldAndOthersAfterTheProjectsTime(t *testing.T) {
@@ -219,6 +234,43 @@ func TestADeadABusyAFailingAndASlowServiceEachHoldUpNoOther(t *testing.T) {
 	}
 	phone.expect(1)
 	expect(t, maya.Post(maya.path+"/notifications/channels/"+ids["failing"]+"/test", nil).Want(409), "code", "channel_failed")
+}
+
+func TestAnOutcomeWaitsForNoSlowerChannel(t *testing.T) {
+	release := make(chan struct{})
+	stack, maya := startTeam(t, stacktest.WithOutside("slow.notify.windows.com", http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-release })))
+	maya.subscribe("slow.notify.windows.com")
+	phone, id := maya.subscribe(pushservice.Host), maya.startAgent(beckon.RemoteOwn).ask(command("make"))
+	go func() {
+		defer close(release)
+		stacktest.Eventually(t, "the announcement", func() bool { return len(maya.Get("/_local/pushes").Items()) == 1 })
+		maya.allow(id).Want(200)
+		stacktest.Eventually(t, "its outcome", func() bool { return len(maya.Get("/_local/pushes").Items()) == 2 })
+	}()
+	stack.Advance(pastGrace)
+	if <-release; !phone.expect(2)[1].Closed {
+		t.Error("the second push isn't the outcome")
+	}
+}
+
+func TestAnOutcomeThatFailsIsTriedThreeTimes(t *testing.T) {
+	var calls atomic.Int32
+	stack, maya := startTeam(t, stacktest.WithOutside("down.notify.windows.com", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if calls.Add(1) > 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	})))
+	maya.subscribe("down.notify.windows.com")
+	phone, id := maya.subscribe(pushservice.Host), maya.startAgent(beckon.RemoteOwn).ask(command("make"))
+	stack.Advance(pastGrace)
+	maya.allow(id).Want(200)
+	phone.expect(2)
+	for range 4 {
+		stack.Advance(2 * time.Minute)
+	}
+	if phone.expect(0); calls.Load() != 1+3 {
+		t.Errorf("the service was called %d times", calls.Load())
+	}
 }
 
 func TestAnOutcomeWaitsAsLongAsTheServiceAsks(t *testing.T) {

@@ -37,9 +37,12 @@ func requestRoutes(r *httpapi.Router, requests requests.Service) {
 	httpapi.Handle(r, within(http.MethodPost, "/requests/{request}/answer", "answer-request", "Answer a request; the first answer wins"),
 		func(ctx context.Context, in *struct {
 			OfRequest
+			Push bool `query:"push" doc:"The answer is a press on a browser's notification, which can allow only what it shows whole."`
 			Body protocol.Answer
 		}) (protocol.Request, error) {
-			return requests.Answer(ctx, in.Caller(ctx), in.Request, in.Body)
+			caller := in.Caller(ctx)
+			caller.Push = in.Push
+			return requests.Answer(ctx, caller, in.Request, in.Body)
 		})
 
 	httpapi.Handle(r, within(http.MethodPost, "/requests/{request}/ask-again", "ask-again", "Have an expired request raised afresh"),

@@ -12,6 +12,8 @@ type Channel string
 const (
 	ViaApp Channel = "app"
 	ViaKey Channel = "key"
+	// ViaPush is a notification's button, which uses its browser's sign-in.
+	ViaPush Channel = "push"
 	// ViaRule is a mode or an allow list, answering for the member who set it.
 	ViaRule Channel = "rule"
 )

@@ -111,7 +111,7 @@ type Announcement struct {
 	Record
 	Deliveries []Delivery `json:"deliveries"`
 	Deadline   time.Time  `json:"deadline"`
-	// RetryAt is when a service that asked for a pause will take the outcome.
+	// RetryAt is when a service that failed, or asked for a pause, is given the outcome again.
 	RetryAt time.Time `json:"retry_at,omitzero"`
 }
 

@@ -31,6 +31,8 @@ type Caller struct {
 	WorkspaceID string
 	// Speaker stands in place of the credential for a call that came by a chat app's webhook.
 	Speaker *beckon.ChatSpeaker
+	// Push says that a browser calls for a press on a notification, and not for one in the app.
+	Push bool
 }
 
 // Needs says who a use case is for, and what it reads.
@@ -105,6 +107,8 @@ func (g *Gates) Enter(ctx context.Context, c Caller, n Needs) (*Visit, error) {
 		return nil, err
 	case actor.Key != nil && !slices.Contains(n.Keys, actor.Key.Kind):
 		return nil, beckon.WrongKey(actor.Key.Kind)
+	case actor.Key == nil && c.Push:
+		actor.Via = beckon.ViaPush
 	}
 	return &Visit{s, actor, g.AuditFor}, g.noteUse(ctx, s, actor.Key)
 }

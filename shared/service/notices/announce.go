@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/channel"
 	"github.com/beckon/beckon/shared/service/access"
@@ -48,16 +50,36 @@ func (s Service) Request(ctx context.Context, ws, id string) error {
 	if len(letters) == 0 {
 		return err
 	}
-	parcels := make([]*parcel, len(letters))
-	for i, l := range letters {
-		parcels[i] = &l.parcel
+	return s.post(ctx, ws, id, letters)
+}
+
+// post sends the letters side by side, and writes them down as they arrive: one that isn't written down can't be
+// given its outcome, and that mustn't wait for a slower service.
+func (s Service) post(ctx context.Context, ws, id string, letters []*letter) error {
+	arrived := make(chan *letter, len(letters))
+	for _, l := range letters {
+		go func() {
+			s.send(ctx, &l.parcel)
+			arrived <- l
+		}()
 	}
-	s.dispatch(ctx, parcels)
-	if open, err := s.record(ctx, ws, id, letters); open || err != nil {
-		return err
+	var group errgroup.Group
+	for left := len(letters); left > 0; {
+		batch := []*letter{<-arrived}
+		for len(arrived) > 0 {
+			batch = append(batch, <-arrived)
+		}
+		left -= len(batch)
+		open, err := s.record(ctx, ws, id, batch)
+		group.Go(func() error {
+			if open || err != nil {
+				return err
+			}
+			// It closed while these were on their way.
+			return s.Request(ctx, ws, id)
+		})
 	}
-	// It closed while these were on their way.
-	return s.Request(ctx, ws, id)
+	return group.Wait()
 }
 
 // load returns a target with no request if there is none.

@@ -56,13 +56,12 @@ func (s Service) conclude(ctx context.Context, scene *access.Scene, t beckon.Tar
 	return s.postpone(ctx, key, parcels)
 }
 
-// postpone leaves to the sweep the outcomes that a service asked to wait with.
+// postpone leaves to the sweep the outcomes that a service asked to wait with, or failed to take.
 func (s Service) postpone(ctx context.Context, key store.Key[beckon.Announcement], parcels []*parcel) error {
 	return store.Try(ctx, func() error {
 		u := s.DB.Begin()
 		for _, p := range parcels {
-			wait, waiting := errors.AsType[channel.Wait](p.err)
-			if !waiting {
+			if p.err == nil || errors.Is(p.err, channel.ErrGone) {
 				continue
 			}
 			sent, err := key.Get(ctx, u)
@@ -70,7 +69,13 @@ func (s Service) postpone(ctx context.Context, key store.Key[beckon.Announcement
 				return err
 			}
 			d := sent.Delivery(p.to.Member.ID, p.to.ID)
-			d.Told, sent.RetryAt = "", sooner(sent.RetryAt, s.Now().Add(time.Duration(wait)))
+			wait, waiting := errors.AsType[channel.Wait](p.err)
+			if !waiting {
+				d.Failures, wait = d.Failures+1, channel.Wait(retryPause)
+			}
+			if waiting || d.Failures < maxTries {
+				d.Told, sent.RetryAt = "", sooner(sent.RetryAt, s.Now().Add(time.Duration(wait)))
+			}
 			sent.Set(d)
 			key.Put(u, sent)
 		}

@@ -49,18 +49,21 @@ func (s Service) cardURL(ws string, r *beckon.Request) string {
 	return s.link(ws, "/requests/"+r.ID)
 }
 
-// dispatch sends all at once, so that a slow service delays no other, and writes down what it learns of each destination.
+// dispatch sends all at once, so that a slow service delays no other.
 func (s Service) dispatch(ctx context.Context, parcels []*parcel) {
 	var group sync.WaitGroup
 	for _, p := range parcels {
-		group.Go(func() {
-			p.err = s.deliver(ctx, p)
-			if err := s.note(ctx, p); err != nil {
-				s.Log.WarnContext(ctx, "a channel's state wasn't saved", "error", err)
-			}
-		})
+		group.Go(func() { s.send(ctx, p) })
 	}
 	group.Wait()
+}
+
+// send delivers a parcel, and writes down what it learns of the destination.
+func (s Service) send(ctx context.Context, p *parcel) {
+	p.err = s.deliver(ctx, p)
+	if err := s.note(ctx, p); err != nil {
+		s.Log.WarnContext(ctx, "a channel's state wasn't saved", "error", err)
+	}
 }
 
 func (s Service) deliver(ctx context.Context, p *parcel) error {

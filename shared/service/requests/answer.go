@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/channel"
 	"github.com/beckon/beckon/shared/protocol"
 	"github.com/beckon/beckon/shared/service/access"
 	"github.com/beckon/beckon/shared/service/settle"
@@ -72,7 +73,7 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 		return beckon.Errorf(beckon.Refused, "only_runner", "Only %s, who runs this agent, can give an answer that lasts. You can allow it once.", t.RunnerName())
 	case answer.Decision == beckon.Allow && r.Kind == beckon.Plan && v.Actor.Via != beckon.ViaApp:
 		return errPlanNeedsApp
-	case answer.Decision != beckon.Deny && v.Actor.Speaker != nil && !v.Actor.Speaker.SawAll:
+	case answer.Decision != beckon.Deny && !sawAll(v.Actor, call):
 		return errMasked
 	case answer.Decision != beckon.Deny && r.Kind == beckon.Secret && v.Actor.Via != beckon.ViaApp:
 		return beckon.Errorf(beckon.Refused, "secret_needs_app", "A secret is given only in the app, which encrypts it. From here it can only be refused.")
@@ -98,6 +99,15 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 	entry.SubjectID, entry.Subject, entry.Detail = r.ID, string(r.Kind), string(answer.Scope)
 	entry.WaitedMS = max(1, v.Now.Sub(r.CreatedAt).Milliseconds())
 	return nil
+}
+
+// sawAll reports whether the place that the actor answers from showed as much of the call as the app's card does.
+func sawAll(a beckon.Actor, call *protocol.Call) bool {
+	if a.Via == beckon.ViaPush {
+		_, whole := channel.Glance(call)
+		return whole
+	}
+	return a.Speaker == nil || a.Speaker.SawAll
 }
 
 // noLongerOpen tells the loser of a race who won, or what else became of the request.

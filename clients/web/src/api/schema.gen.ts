@@ -4307,7 +4307,10 @@ export interface operations {
     };
     "answer-request": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The answer is a press on a browser's notification, which can allow only what it shows whole. */
+                push?: boolean;
+            };
             header?: never;
             path: {
                 workspace: string;

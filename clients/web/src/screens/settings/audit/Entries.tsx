@@ -44,11 +44,12 @@ function Line({ entry }: { entry: Entry }) {
           facts={[
             email !== member && email,
             key && (via === "key" ? `With the key “${key}”` : `By ${key}, on ${via}`),
+            via === "push" && "From a notification",
             project,
             waited_ms ? `Waited ${duration(waited_ms)}` : "",
             agent_id && (
               <button type="button" class="text-button" onClick={() => setFilters({ agent: agent_id })}>
-                Only {agent}
+                Show only {agent}
               </button>
             ),
           ]}
