@@ -2,6 +2,8 @@ module github.com/beckon/beckon
 
 go 1.26.0
 
+toolchain go1.26.10
+
 require (
 	github.com/Masterminds/semver/v3 v3.5.0 // indirect
 	github.com/SherClockHolmes/webpush-go v1.4.0 // indirect
