@@ -15,6 +15,7 @@ import (
 	"github.com/beckon/beckon/localstack"
 	"github.com/beckon/beckon/localstack/pushservice"
 	"github.com/beckon/beckon/localstack/stacktest"
+	"github.com/beckon/beckon/localstack/tablemeter"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -35,7 +36,7 @@ const (
 type team struct {
 	*stacktest.Stack
 	t         *testing.T
-	tables    *tableMeter
+	tables    *tablemeter.Meter
 	workspace string
 	*developer
 	used usage
@@ -50,7 +51,7 @@ type developer struct {
 }
 
 func newTeam(t *testing.T, developers int) *team {
-	tm := &team{t: t, tables: newTableMeter(t), used: usage{}}
+	tm := &team{t: t, tables: tablemeter.Start(t), used: usage{}}
 	tm.Stack = stacktest.Start(t, func(c *localstack.Config) { c.AWSEndpoint = tm.tables.URL })
 	owner := tm.SignIn("owner@example.com")
 	tm.workspace = owner.Post("/v1/workspaces", protocol.NewWorkspace{Name: "Acme"}).Want(201).String("id")
@@ -84,14 +85,15 @@ func (tm *team) path(rest string) string { return "/v1/workspaces/" + tm.workspa
 // meter returns what AWS would bill for one activity.
 func (tm *team) meter(activity func()) usage {
 	tm.ClearCalls()
-	tm.tables.take()
+	tm.tables.Take()
 	tm.used = usage{}
 	before := tm.notifications()
 	activity()
 	tm.Advance(0)
 	used, notifications := tm.used, tm.notifications()-before
 	used[transferMB] += notifications * notificationBytes / million
-	used.add(tm.tables.take(), 1)
+	tables := tm.tables.Take()
+	used.add(usage{readUnits: tables.ReadUnits, writeUnits: tables.WriteUnits, indexWrites: tables.IndexWrites}, 1)
 	seconds := notifications * notificationSeconds
 	for _, call := range tm.Calls() {
 		if call.Service == "lambda" {
@@ -172,10 +174,10 @@ func (tm *team) listen() *stacktest.Tab {
 
 // hangUp returns once the socket function has written down the disconnect.
 func (tm *team) hangUp(socket *stacktest.Tab) {
-	before := tm.tables.written()
+	before := tm.tables.WriteUnits()
 	tm.used[invocations]++
 	socket.Close()
-	stacktest.Eventually(tm.t, "the disconnect", func() bool { return tm.tables.written() > before })
+	stacktest.Eventually(tm.t, "the disconnect", func() bool { return tm.tables.WriteUnits() > before })
 }
 
 // openTab leaves the tab hidden, as most are at any moment. It then hears only of its person's own agents.

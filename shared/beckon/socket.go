@@ -33,6 +33,8 @@ type Socket struct {
 	Credential Credential `json:"credential,omitzero"`
 	// Watch is nil for a tab that wants all it may see.
 	Watch *Watch `json:"watch,omitempty"`
+	// Topics are those that the tab is listed under, besides its own member's.
+	Topics []Topic `json:"topics,omitempty"`
 }
 
 // Watch is what a tab has on screen.

@@ -85,18 +85,3 @@ func Ticket(hash []byte) Key[beckon.Ticket] {
 
 // Socket finds a connection by its id alone, which is all that a frame or a disconnect tells.
 func Socket(id string) Key[beckon.Socket] { return liveKey[beckon.Socket](join("socket", id), "-") }
-
-// Subscription is the copy of a socket that pushes find: among the workspace's tabs, or its agent's listeners.
-func Subscription(s *beckon.Socket) Key[beckon.Socket] {
-	if s.AgentID != "" {
-		return liveKey[beckon.Socket](join("listeners", s.WorkspaceID), join(s.AgentID, s.ID))
-	}
-	return liveKey[beckon.Socket](join("tabs", s.WorkspaceID), s.ID)
-}
-
-func Tabs(ws string) Range[beckon.Socket] { return prefixed[beckon.Socket](live, join("tabs", ws), "") }
-
-// Listeners is the sockets of one agent, or of all if agentID is empty.
-func Listeners(ws, agentID string) Range[beckon.Socket] {
-	return prefixed[beckon.Socket](live, join("listeners", ws), agentID)
-}

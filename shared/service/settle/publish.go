@@ -23,7 +23,7 @@ func (c *Change) Publish(ctx context.Context) {
 		group.Go(func() { s.lost(ctx, c.tellOfTurn(ctx)) })
 	}
 	if c.shown || c.todos || len(c.requests) > 0 || len(c.entries) > 0 {
-		s.pushToTabs(ctx, c.Scene, c.concerns, c.framesFor)
+		s.pushToTabs(ctx, c.Scene, c.topics(), c.concerns, c.framesFor)
 	}
 	group.Wait()
 	for range c.expired {
@@ -46,10 +46,29 @@ func (c *Change) listing(tab *beckon.Socket) bool {
 	return c.watching(tab) || tab.MemberID == agent.RunnerID || tab.Watch.Everyone || slices.Contains(tab.Watch.Projects, agent.ProjectID)
 }
 
+// topics are where the tabs are that the change may concern.
+func (c *Change) topics() []beckon.Topic {
+	agent := c.Target.Agent
+	topics := []beckon.Topic{beckon.RunnerTopic(agent.RunnerID), beckon.EveryAgent}
+	if c.shown {
+		topics = append(topics, beckon.ProjectTopic(agent.ProjectID))
+	}
+	if c.asksTeam() {
+		topics = append(topics, beckon.TeamRequests)
+		for _, id := range agent.Collaborators {
+			topics = append(topics, beckon.RunnerTopic(id))
+		}
+	}
+	return topics
+}
+
+func (c *Change) asksTeam() bool {
+	return slices.ContainsFunc(c.requests, func(r *beckon.Request) bool { return c.about(r).Remote() == beckon.RemoteTeam })
+}
+
 // concerns picks the tabs whose rights are worth reading.
 func (c *Change) concerns(tab *beckon.Socket) bool {
-	mayRead := tab.MemberID == c.Target.Agent.RunnerID || c.Target.Remote() == beckon.RemoteTeam ||
-		slices.ContainsFunc(c.requests, func(r *beckon.Request) bool { return c.about(r).Remote() == beckon.RemoteTeam })
+	mayRead := tab.MemberID == c.Target.Agent.RunnerID || c.Target.Remote() == beckon.RemoteTeam || c.asksTeam()
 	return (c.shown && c.listing(tab)) || (mayRead && (len(c.requests) > 0 || c.watching(tab)))
 }
 

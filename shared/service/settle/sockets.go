@@ -25,8 +25,8 @@ const opening = 10 * time.Second
 type framer func(context.Context, *beckon.Socket, beckon.Actor) ([]protocol.Frame, error)
 
 // pushToTabs sends each concerned tab its own frames. Its credential is checked again first, and a tab that fails gets nothing more.
-func (s *Settler) pushToTabs(ctx context.Context, scene *access.Scene, concerns func(*beckon.Socket) bool, framesFor framer) {
-	tabs, err := store.Tabs(scene.ID).All(ctx, s.DB.Begin())
+func (s *Settler) pushToTabs(ctx context.Context, scene *access.Scene, topics []beckon.Topic, concerns func(*beckon.Socket) bool, framesFor framer) {
+	tabs, err := s.DB.Tabs(ctx, scene.ID, topics...)
 	tabs = slices.DeleteFunc(tabs, func(tab *beckon.Socket) bool { return !concerns(tab) })
 	var keys []store.Addr
 	for _, tab := range tabs {
@@ -61,6 +61,24 @@ func (s *Settler) tabActor(scene *access.Scene, tab *beckon.Socket) (beckon.Acto
 		}
 	}
 	return scene.Actor(tab.Credential)
+}
+
+// followRole moves a tab to the topics of its member's new role.
+func (s *Settler) followRole(ctx context.Context, tab *beckon.Socket, role beckon.Role) error {
+	if !tab.FollowRole(role) {
+		return nil
+	}
+	return store.Try(ctx, func() error {
+		u := s.DB.Begin()
+		stored, err := store.Subscription(tab).Get(ctx, u)
+		if stored == nil {
+			return err
+		}
+		moved := *stored
+		moved.FollowRole(role)
+		store.Subscribe(u, &moved)
+		return u.Commit(ctx)
+	})
 }
 
 // RingLater starts finding an agent's sockets, or all agents' if agentID is empty, and returns the function that rings them.
@@ -114,7 +132,9 @@ func DropSocket(ctx context.Context, db *store.DB, socket *beckon.Socket) error 
 	return store.Try(ctx, func() error {
 		u := db.Begin()
 		store.Socket(socket.ID).Delete(u)
-		store.Subscription(socket).Delete(u)
+		if err := store.Unsubscribe(ctx, u, socket); err != nil {
+			return err
+		}
 		return u.Commit(ctx)
 	})
 }

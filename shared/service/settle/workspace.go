@@ -30,10 +30,10 @@ func (s *Settler) Settings(ctx context.Context, workspaceID string) {
 
 // Refresh has every tab read everything again, and ends those whose credential no longer holds.
 func (s *Settler) Refresh(ctx context.Context, workspaceID string) {
-	s.pushToTabs(ctx, s.Scene(workspaceID),
+	s.pushToTabs(ctx, s.Scene(workspaceID), []beckon.Topic{beckon.Runners},
 		func(*beckon.Socket) bool { return true },
-		func(context.Context, *beckon.Socket, beckon.Actor) ([]protocol.Frame, error) {
-			return []protocol.Frame{{Type: protocol.FrameRefresh}}, nil
+		func(ctx context.Context, tab *beckon.Socket, actor beckon.Actor) ([]protocol.Frame, error) {
+			return []protocol.Frame{{Type: protocol.FrameRefresh}}, s.followRole(ctx, tab, actor.Role)
 		})
 }
 

@@ -2,6 +2,7 @@
 package sockets
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"time"
@@ -65,12 +66,14 @@ func (s Service) Subscribe(ctx context.Context, connectionID string, watch *prot
 		if tab == nil || tab.AgentID != "" {
 			return errNoTab
 		}
-		v, err := s.Enter(ctx, access.Caller{Credential: tab.Credential, WorkspaceID: tab.WorkspaceID}, access.PeopleAndScripts)
+		shown := cmp.Or(watch, &protocol.Watch{}).Agent
+		v, err := s.Enter(ctx, access.Caller{Credential: tab.Credential, WorkspaceID: tab.WorkspaceID},
+			access.PeopleAndScripts.Reading(store.Subscription(tab)).Reading(access.AgentKeys(tab.WorkspaceID, shown)...))
 		if err != nil {
 			return err
 		}
-		tab.Watch = (*beckon.Watch)(watch)
-		store.Subscription(tab).Overwrite(v.Unit, tab)
+		tab.Follow((*beckon.Watch)(watch), v.Agent(shown), v.Actor.Role)
+		store.Subscribe(v.Unit, tab)
 		return v.Commit(ctx)
 	})
 }

@@ -1,6 +1,5 @@
-//go:build slow
-
-package cost_test
+// Package tablemeter stands between a test's stack and the emulator, and counts what DynamoDB would read, write and bill.
+package tablemeter
 
 import (
 	"bytes"
@@ -36,17 +35,32 @@ type write struct {
 	Item, Key item
 }
 
-// tableMeter counts request units by the rules of DynamoDB's developer guide, from the calls that pass through it.
-type tableMeter struct {
+// Usage is what some calls came to.
+type Usage struct {
+	ReadUnits, WriteUnits float64
+	// IndexWrites are among the write units.
+	IndexWrites          float64
+	ItemsRead, BytesRead float64
+	// Written has each item that was put, deleted or made a condition.
+	Written []Address
+}
+
+// Address is an item's table, partition key and sort key.
+type Address [3]string
+
+// Meter counts request units by the rules of DynamoDB's developer guide, from the calls that pass through it.
+type Meter struct {
+	// URL is the endpoint to give the stack.
 	URL string
 
 	mu     sync.Mutex
-	used   usage
-	stored map[[3]string]item
+	used   Usage
+	stored map[Address]item
 }
 
-func newTableMeter(t *testing.T) *tableMeter {
-	m := &tableMeter{used: usage{}, stored: map[[3]string]item{}}
+// Start returns a meter that ends with the test.
+func Start(t testing.TB) *Meter {
+	m := &Meter{stored: map[Address]item{}}
 	target, err := url.Parse(emulatortest.URL(t))
 	if err != nil {
 		t.Fatal(err)
@@ -74,24 +88,25 @@ func peek(body *io.ReadCloser) []byte {
 	return content
 }
 
-// take returns what was used since it was last called.
-func (m *tableMeter) take() usage {
+// Take returns what was used since it was last called.
+func (m *Meter) Take() Usage {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	used := m.used
-	m.used = usage{}
+	m.used = Usage{}
 	return used
 }
 
-func (m *tableMeter) written() float64 {
+// WriteUnits returns those used since the last Take.
+func (m *Meter) WriteUnits() float64 {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.used[writeUnits]
+	return m.used.WriteUnits
 }
 
 func blocks(bytes, size float64) float64 { return max(1, math.Ceil(bytes/size)) }
 
-func (m *tableMeter) count(t *testing.T, operation string, request, response []byte) {
+func (m *Meter) count(t testing.TB, operation string, request, response []byte) {
 	var in struct {
 		write
 		ConsistentRead bool
@@ -109,7 +124,7 @@ func (m *tableMeter) count(t *testing.T, operation string, request, response []b
 		// A key that finds nothing costs a unit too.
 		for table, wanted := range in.RequestItems {
 			for _, key := range wanted.Keys {
-				m.used[readUnits] += blocks(m.stored[address(table, key)].bytes(), 4096)
+				m.read(1, m.stored[address(table, key)].bytes(), 1)
 			}
 		}
 	case "Query":
@@ -120,7 +135,7 @@ func (m *tableMeter) count(t *testing.T, operation string, request, response []b
 		if in.ConsistentRead {
 			share = 1
 		}
-		m.used[readUnits] += share * blocks(size, 4096)
+		m.read(len(out.Items), size, share)
 	case "PutItem", "DeleteItem":
 		m.write(strings.TrimSuffix(operation, "Item"), in.write, 1)
 	case "TransactWriteItems":
@@ -135,17 +150,24 @@ func (m *tableMeter) count(t *testing.T, operation string, request, response []b
 	}
 }
 
-func address(table string, it item) [3]string {
-	return [3]string{table, it[plan.PartitionKey].S, it[plan.SortKey].S}
+func address(table string, it item) Address {
+	return Address{table, it[plan.PartitionKey].S, it[plan.SortKey].S}
 }
 
-func (m *tableMeter) write(kind string, w write, times float64) {
+func (m *Meter) read(items int, size, share float64) {
+	m.used.ItemsRead += float64(items)
+	m.used.BytesRead += size
+	m.used.ReadUnits += share * blocks(size, 4096)
+}
+
+func (m *Meter) write(kind string, w write, times float64) {
 	at := address(w.TableName, w.Key)
 	if kind == "Put" {
 		at = address(w.TableName, w.Item)
 	}
 	old := m.stored[at]
-	m.used[writeUnits] += times * blocks(max(old.bytes(), w.Item.bytes()), 1024)
+	m.used.Written = append(m.used.Written, at)
+	m.used.WriteUnits += times * blocks(max(old.bytes(), w.Item.bytes()), 1024)
 	if kind == "ConditionCheck" {
 		return
 	}
@@ -156,8 +178,8 @@ func (m *tableMeter) write(kind string, w write, times float64) {
 			before, after := old[index.SortKey].N, w.Item[index.SortKey].N
 			for _, entry := range []string{before, after} {
 				if entry != "" && before != after {
-					m.used[writeUnits]++
-					m.used[indexWrites]++
+					m.used.WriteUnits++
+					m.used.IndexWrites++
 				}
 			}
 		}

@@ -1,0 +1,7 @@
+//go:build slow
+
+package tests
+
+import "testing"
+
+func TestAnEventCostsNoMoreAmongAThousandAgentsAndAHundredTabs(t *testing.T) { testLoad(t, 100, 10) }
