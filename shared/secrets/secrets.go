@@ -3,28 +3,28 @@ package secrets
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
-	"github.com/aws/aws-sdk-go-v2/service/secretsmanager/types"
+
+	"github.com/beckon/beckon/shared/awscall"
 )
 
 // Reader returns a function that reads the secret's value, or the one before it, which is "" until it has been rotated.
 func Reader(config aws.Config, arn string) func(ctx context.Context, previous bool) (string, error) {
 	return func(ctx context.Context, previous bool) (string, error) {
-		in := &secretsmanager.GetSecretValueInput{SecretId: &arn}
+		in := map[string]string{"SecretId": arn}
 		if previous {
-			in.VersionStage = aws.String("AWSPREVIOUS")
+			in["VersionStage"] = "AWSPREVIOUS"
 		}
-		out, err := secretsmanager.NewFromConfig(config).GetSecretValue(ctx, in)
-		if _, none := errors.AsType[*types.ResourceNotFoundException](err); none && previous {
+		var out struct{ SecretString string }
+		err := awscall.New(config, "secretsmanager").JSON(ctx, "1.1", "secretsmanager.GetSecretValue", in, &out)
+		if previous && awscall.Refusal(err).Code == "ResourceNotFoundException" {
 			return "", nil
 		}
 		if err != nil {
 			return "", fmt.Errorf("read the secret: %w", err)
 		}
-		return aws.ToString(out.SecretString), nil
+		return out.SecretString, nil
 	}
 }
