@@ -12,9 +12,10 @@ export function Install() {
           macOS and Linux
         </button>
         <button type="button" aria-current={windows || undefined} onClick={() => setWindows(true)}>
-          Windows PowerShell
+          Windows
         </button>
       </div>
+      {windows && <p class="muted small">Run it in PowerShell.</p>}
       <CopyBox text={line} label="install command" />
     </div>
   );

@@ -1,5 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Agent, Request } from "../api/types";
+import { kindOf } from "../text/kinds";
 import { isMine, openAgents } from "./agents";
 import { groupBy, waitingByAgent } from "./requests";
 
@@ -7,6 +8,7 @@ export const statusNames = {
   permission: "Needs approval",
   question: "Question open",
   plan: "Plan ready",
+  draft: "Draft ready",
   guardrail: "Paused by a guardrail",
   port: "Needs a port",
   secret: "Needs a secret",
@@ -22,7 +24,7 @@ export type Status = keyof typeof statusNames;
 
 /** An agent's state, or the reason why it waits. An open request outranks the state, which may be a push behind. */
 export const statusOf = (agent: Agent, open?: Request): Status =>
-  open?.kind ?? (agent.state === "needs_you" ? (agent.reason ?? "needs_you") : agent.state);
+  open ? kindOf(open) : agent.state === "needs_you" ? (agent.reason ?? "needs_you") : agent.state;
 
 export interface Filter {
   text: string;

@@ -10,6 +10,7 @@ import { Refusal } from "../../components/Refusal";
 import { Loading } from "../../components/States";
 import { changeAgent } from "../../store/agents";
 import { apiPath } from "../../store/session";
+import { programName } from "../../text/kinds";
 import type { DialogName } from "./AgentHeader";
 import { limitsOf } from "./limits";
 
@@ -27,7 +28,7 @@ const audiences = { off: "Nobody", own: "Its runner alone", team: "Its runner an
 
 function About({ agent, onClose }: Props) {
   const facts = {
-    Kind: agent.kind,
+    Program: programName(agent.kind),
     Project: agent.project,
     Branch: agent.branch,
     Runner: agent.runner,

@@ -9,6 +9,7 @@ import { narrow } from "../../store/device";
 import { statusNames, statusOf } from "../../store/filter";
 import { expanded } from "../../store/layout";
 import { appPath, workspace } from "../../store/session";
+import { programName } from "../../text/kinds";
 import { Shield } from "../modes/Shield";
 
 const AgentDialog = lazy(() => import("./AgentDialog"));
@@ -25,6 +26,7 @@ export function AgentHeader({ agent, tab }: { agent: Agent; tab: "chat" | "work"
     agent.project,
     agent.branch,
     !runs && agent.runner,
+    programName(agent.kind),
     agent.computer,
     agent.collaborators?.length && `Shared with ${agent.collaborators.length}`,
   ];
@@ -51,7 +53,7 @@ export function AgentHeader({ agent, tab }: { agent: Agent; tab: "chat" | "work"
           </p>
         </div>
         <Shield agent={agent} />
-        {(readable || expanded.value) && (
+        {((readable && !narrow.value) || expanded.value) && (
           <Button
             kind="quiet"
             icon={expanded.value ? "shrink" : "expand"}
@@ -60,6 +62,11 @@ export function AgentHeader({ agent, tab }: { agent: Agent; tab: "chat" | "work"
           />
         )}
         <Menu label="Agent actions" face={<Icon name="more" />}>
+          {readable && narrow.value && !expanded.value && (
+            <button type="button" onClick={() => (expanded.value = true)}>
+              Expand the chat
+            </button>
+          )}
           <button type="button" onClick={open("about")}>
             Details
           </button>

@@ -13,6 +13,7 @@ const phrases: Record<Status, string> = {
   permission: "Waiting for approval",
   question: "Waiting for an answer",
   plan: "Waiting for its plan to be approved",
+  draft: "Waiting for its draft to be approved",
   guardrail: "Paused by a guardrail",
   port: "Waiting for a port",
   secret: "Waiting for a secret",

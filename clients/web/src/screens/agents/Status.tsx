@@ -5,6 +5,7 @@ const icons: Record<Status, IconName> = {
   permission: "waiting",
   question: "question",
   plan: "waiting",
+  draft: "waiting",
   guardrail: "shield",
   port: "waiting",
   secret: "lock",

@@ -10,6 +10,7 @@ import { lazy } from "../../router/lazy";
 import { discardDraft } from "../../store/drafts";
 import { oldestFirst, requests } from "../../store/requests";
 import { appPath } from "../../store/session";
+import { kindOf } from "../../text/kinds";
 import { countdown } from "../../text/time";
 import { answersDraft, feedbackDraft, useAnswers } from "./answering";
 import { CallDetails } from "./CallDetails";
@@ -23,7 +24,7 @@ const ScriptRequest = lazy(() => import("../script/ScriptRequest"));
 
 /** A request from its asking to its outcome. `inChat` leaves out what the chat round it already says. */
 export function Card({ request, inChat }: { request: Request; inChat?: boolean }) {
-  const { id, state, kind, call, refusal } = request;
+  const { id, state, call, refusal } = request;
   const article = useRef<HTMLElement>(null);
   const action = useAction();
   const send = useAnswers();
@@ -43,7 +44,7 @@ export function Card({ request, inChat }: { request: Request; inChat?: boolean }
     <article
       ref={article}
       class={`card ${open ? "open" : "settled"} ${open && !refusal ? "needs-you" : ""}`}
-      aria-label={`${kindNames[kind]} from ${request.agent}`}
+      aria-label={`${kindNames[kindOf(request)]} from ${request.agent}`}
       tabIndex={-1}
       data-request={id}
       data-state={state}

@@ -1,9 +1,11 @@
 import type { Call, Offer, Request } from "../../api/types";
+import { kindOf } from "../../text/kinds";
 
 export const kindNames = {
   permission: "Permission request",
   question: "Question",
   plan: "Plan",
+  draft: "Draft",
   guardrail: "Guardrail",
   port: "Port request",
   secret: "Secret request",
@@ -56,13 +58,14 @@ export function offerLabel({ kind, scope, label }: Offer, tool = "such"): string
   return scope === "session" ? "Allow for this session" : "Always in this project";
 }
 
-function verdict({ kind, answer }: Request): string {
+function verdict(request: Request): string {
+  const { kind, answer } = request;
   if (!answer) return "";
   const lasting = { once: "", session: " for this session", project: " always in this project" }[
     answer.scope ?? "once"
   ];
   const allowed = kind === "plan" ? "Approved" : `Allowed${lasting}`;
-  const denied = kind === "question" ? "Declined" : kind === "plan" ? "Sent back" : "Denied";
+  const denied = kind === "question" ? "Declined" : kindOf(request) === "plan" ? "Sent back" : "Denied";
   const done = { allow: allowed, deny: denied, answer: "Answered" }[answer.decision];
   return `${done} by ${answer.by}${answer.via === "key" ? " with a key" : ""}`;
 }

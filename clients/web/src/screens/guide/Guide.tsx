@@ -27,18 +27,23 @@ export default function Guide() {
   const [key, setKey] = useState<Schemas["Key"]>();
   const agent = openAgents.value.find(({ runner_id }) => runner_id === workspace.value?.member_id);
   const connected = useOwnComputer(agent ? undefined : key) || !!agent;
-  const cards = useWaitingCards();
+  const cards = useWaitingCards().filter(({ own }) => own);
   const end = useRef<HTMLDivElement>(null);
   const hasCards = cards.length > 0;
+  // Someone who opens the guide while cards wait has come to read it.
+  const hadCards = useRef(hasCards).current;
   useEffect(() => {
-    if (hasCards) end.current?.scrollIntoView({ block: "nearest" });
+    if (hasCards && !hadCards) end.current?.scrollIntoView({ block: "nearest" });
   }, [hasCards]);
   return (
     <div class="page guide">
       <div>
         <h1>Connect an agent</h1>
-        <p class="muted">Four steps, and you can answer Claude Code from this page.</p>
+        <p class="muted">Four steps, and you can answer your agents from this page.</p>
       </div>
+      {workspace.value?.role === "viewer" && (
+        <Notice icon="lock">Viewers can't answer agents, even their own. An owner can change your role.</Notice>
+      )}
       <ol class="plain-list">
         <Step title="Switch on Agent chats" done={!!workspace.value?.agent_chats}>
           <p class="muted">
@@ -76,6 +81,9 @@ export default function Guide() {
             ordinary edits and commands on its own, so an agent may work for a long time without one. The flag above
             makes it ask.
           </p>
+          <p class="muted">
+            The setup command also connects Codex, OpenCode, OpenClaw and Cursor, where it finds them.
+          </p>
           {agent ? (
             <Notice tone="good">
               <p>
@@ -90,6 +98,31 @@ export default function Guide() {
       <div ref={end} class="stack guide-cards">
         <Cards requests={cards} />
       </div>
+      <Next />
+    </div>
+  );
+}
+
+function Next() {
+  return (
+    <div class="stack">
+      <h2>After that</h2>
+      <ul class="guide-next muted">
+        <li>
+          <a href={appPath("/settings/notifications")}>Switch on notifications</a>, to hear of a card when this page is
+          closed.
+        </li>
+        <li>
+          Switch on <b>Away</b>, at the top, when you leave your desk. Prompts that can wait in only one place then wait
+          here, and not in the terminal.
+        </li>
+        {workspace.value?.role === "owner" && (
+          <li>
+            <a href={appPath("/settings/members")}>Invite your team</a>, and{" "}
+            <a href={appPath("/settings/workspace")}>set guardrails</a> for what must always ask.
+          </li>
+        )}
+      </ul>
     </div>
   );
 }

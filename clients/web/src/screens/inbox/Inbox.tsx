@@ -12,10 +12,10 @@ import { read } from "../../store/read";
 import { isRecent, oldestFirst, requests, takeRequests, waiting } from "../../store/requests";
 import { appPath } from "../../store/session";
 import { refreshes } from "../../store/sync";
+import { kindOf } from "../../text/kinds";
 import { StatusIcon } from "../agents/Status";
 import { Card } from "../card/Card";
 import { OutcomeLine } from "../card/Settled";
-import { kindNames } from "../card/wording";
 import { GroupCard } from "./GroupCard";
 import { type Group, regroup } from "./groups";
 
@@ -73,6 +73,10 @@ function LastDay() {
   );
 }
 
+/** The server sums up every plan as "A plan", which tells none from another. */
+const headline = (request: Request) =>
+  (kindOf(request) === "plan" && request.call?.plan?.match(/[^\s#].{0,200}/u)?.[0]) || request.summary;
+
 function Row({ request }: { request: Request }) {
   const open = request.state === "open";
   return (
@@ -83,7 +87,7 @@ function Row({ request }: { request: Request }) {
             <bdi>{request.agent}</bdi>
           </b>{" "}
           <span class="muted">
-            <bdi>{request.project}</bdi> · {kindNames[request.kind]}
+            <span class="inbox-kind">{kindOf(request)}</span> · <bdi>{request.project}</bdi>
           </span>
         </p>
         <span class="muted small">
@@ -93,7 +97,7 @@ function Row({ request }: { request: Request }) {
           <p class="inbox-summary">
             <StatusIcon status={request.kind} />
             <span class="unseen">Waiting: </span>
-            <bdi class={`clip ${request.kind === "permission" ? "exact" : ""}`}>{request.summary}</bdi>
+            <bdi class={`clip ${request.kind === "permission" ? "exact" : ""}`}>{headline(request)}</bdi>
           </p>
         ) : (
           <OutcomeLine request={request} />

@@ -35,7 +35,7 @@ export function AllowListFields(props: { value: TypedList; readOnly?: boolean; o
       />
       <RuleLines
         label="Tools"
-        about="One to a line. Every call of the tool runs, but for files outside the project."
+        about="One to a line. Every call of the tool runs, except on files outside the project."
         example="WebSearch"
         value={value.tools}
         readOnly={readOnly}

@@ -10,7 +10,7 @@ const ModeDialog = lazy(() => import("./ModeDialog"));
 /** The agent's mode. It opens the ways to change it. */
 export function Shield({ agent }: { agent: Agent }) {
   const [open, setOpen] = useState(false);
-  if (!agent.mode || agent.state === "ended") return null;
+  if (!agent.mode || agent.state === "ended" || agent.kind === "script") return null;
   const looser = isLooserByItself(agent);
   const words = looser ? `Terminal: ${agent.own_mode}` : modeNames[agent.mode];
   return (

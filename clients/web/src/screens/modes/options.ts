@@ -6,7 +6,7 @@ const abouts: Record<Mode, string> = {
   plan: "It changes nothing until you approve a plan, and then asks.",
   ask: "Edits, commands, fetches and connected apps all ask.",
   edits: "Edits inside the project and web searches run. The rest asks.",
-  bypass: "Everything runs, but for questions, guardrails, schedules and changes to its own settings.",
+  bypass: "Everything runs, except questions, guardrails, schedules and changes to its own settings.",
 };
 
 const looseness: Record<Mode, number> = { plan: -1, agent: 0, ask: 0, edits: 1, bypass: 2 };

@@ -1,4 +1,5 @@
 import "./settings.css";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Icon } from "../../components/Icon";
 import { Empty } from "../../components/States";
 import { appPath } from "../../store/session";
@@ -7,9 +8,14 @@ import { Page } from "./parts/Page";
 import { isOwner } from "./parts/place";
 
 export default function Settings({ page: [name = "workspace", id] }: { page: string[] }) {
+  const nav = useRef<HTMLElement>(null);
+  // On a phone the links are one row, which scrolls.
+  useLayoutEffect(() => {
+    nav.current?.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [name]);
   return (
     <div class="settings">
-      <nav class="settings-nav" aria-label="Settings">
+      <nav ref={nav} class="settings-nav" aria-label="Settings">
         {pages
           .filter(({ ownersOnly }) => !ownersOnly || isOwner())
           .map(({ path, title, icon }) => (

@@ -1,9 +1,12 @@
+import { type Mode, modeNames } from "../../modes/names";
 import type { Entry } from "./log";
 
 const requests: Record<string, string> = { permission: "a request", question: "a question", plan: "a plan" };
 const scopes: Record<string, string> = { session: " for the session", project: " for good in the project" };
 
 const request = (e: Entry) => `${requests[e.subject ?? ""] ?? `a ${e.subject} request`} from ${e.agent}`;
+
+const mode = (e: Entry) => modeNames[e.detail as Mode] ?? e.detail;
 
 const byRule = (e: Entry) => (e.via === "rule" ? ` automatically (${e.detail})` : "");
 
@@ -17,15 +20,15 @@ const sentences: Record<string, (e: Entry) => string> = {
   "agent.stop": (e) => `stopped ${e.agent}`,
   "agent.rename": (e) => `renamed the agent ${e.agent} to ${e.detail}`,
   "agent.share": (e) => `shared ${e.agent} with ${e.detail || "nobody"}`,
-  "agent.mode": (e) => `set the mode of ${e.agent} to ${e.detail}`,
+  "agent.mode": (e) => `set the mode of ${e.agent} to ${mode(e)}`,
   "agent.allow": (e) => `set the allow list of ${e.agent} (${e.detail})`,
   "profile.save": (e) => `saved the profile ${e.subject} (${e.detail})`,
   "profile.delete": (e) => `deleted the profile ${e.subject}`,
   "project.allow": (e) => `set the allow list of ${e.project} (${e.detail})`,
   "project.guardrails": (e) => `set the guardrails of ${e.project} (${e.detail})`,
   "workspace.guardrails": (e) => `set the workspace's guardrails (${e.detail})`,
-  "workspace.max_mode": (e) => `set the loosest mode to ${e.detail}`,
-  "member.default_mode": (e) => `set their new agents' mode to ${e.detail}`,
+  "workspace.max_mode": (e) => `set the loosest mode to ${mode(e)}`,
+  "member.default_mode": (e) => `set their new agents' mode to ${mode(e)}`,
   "member.invite": (e) => `invited ${e.subject} as ${e.detail}`,
   "member.join": (e) => `joined as ${e.detail}`,
   "member.role": (e) => `changed the role of ${e.subject} to ${e.detail}`,

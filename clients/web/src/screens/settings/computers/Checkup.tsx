@@ -19,7 +19,7 @@ export function Checkup({ id, label, onClose }: { id: string; label: string; onC
     return { checks, at: new Date().toLocaleTimeString() };
   }, [id]);
   return (
-    <Dialog title={`Connection of ${label}`} onClose={onClose}>
+    <Dialog title={`${label}'s connection`} onClose={onClose}>
       <Loaded load={checkup}>
         {({ checks, at }) => (
           <>

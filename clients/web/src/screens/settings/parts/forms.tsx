@@ -5,7 +5,7 @@ import { Button } from "../../../components/Button";
 import { Dialog } from "../../../components/Dialog";
 import { Refusal } from "../../../components/Refusal";
 
-export const submitting = (action: Action, run: () => Promise<unknown>) => (event: Event) => {
+const submitting = (action: Action, run: () => Promise<unknown>) => (event: Event) => {
   event.preventDefault();
   action.run(run);
 };
