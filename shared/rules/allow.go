@@ -137,15 +137,39 @@ func prefixWords(prefix string) ([]word, error) {
 			return nil, faultAt(prefix, arg.Pos(), "a rule is plain words, and already allows any that follow; leave out *, $ and the like")
 		}
 	}
-	if isOneOf(program(words[0].text), runners) && !slices.ContainsFunc(words[1:], namesProgram) {
-		return nil, faultAt(prefix, call.End(), "this would allow every command; add the one that it may run")
+	if !namesProgram(words) {
+		return nil, faultAt(prefix, call.End(), "this would allow every command; add the one that it may run, after -- if a flag comes before it")
 	}
 	return words, nil
 }
 
-// namesProgram reports whether a word after a wrapper is more than a flag, a number, a variable or another wrapper.
-func namesProgram(w word) bool {
-	return strings.TrimLeft(w.text, "-0123456789") == w.text && !strings.Contains(w.text, "=") && !isOneOf(program(w.text), runners)
+// namesProgram reports whether a rule has more than wrappers, their flags and the flags' values, numbers and variables.
+func namesProgram(words []word) bool {
+	wrapper, isValue := "", false
+	for _, w := range words {
+		switch name := program(w.text); {
+		case isOneOf(name, runners):
+			wrapper, isValue = name, false
+		case wrapper == "":
+			return true
+		case strings.HasPrefix(w.text, "-"), strings.HasPrefix(w.text, "+"):
+			isValue = !standsAlone(wrapper, w.text)
+		case isValue, strings.TrimLeft(w.text, "0123456789") != w.text, strings.Contains(w.text, "="):
+			isValue = false
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// standsAlone reports whether a wrapper's flag is known to take no word after it as its value.
+func standsAlone(wrapper, flag string) bool {
+	if isOneOf(wrapper, " bash dash fish ksh sh zsh ") && strings.Trim(flag, "-celuvx") == "" {
+		return true
+	}
+	return flag == "--" || strings.Contains(flag, "=") ||
+		isOneOf(wrapper+flag, " sudo-n sudo-E sudo-H doas-n env-i xargs-0 xargs-r command-v time-p time-v stdbuf-oL stdbuf-eL xargs-n1 xargs-I{} ")
 }
 
 func faultAt(rule string, at syntax.Pos, fault string) error {

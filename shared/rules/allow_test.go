@@ -93,6 +93,8 @@ func TestARuleThatDoesNotParseIsRefusedWithItsPlace(t *testing.T) {
 		"echo $HOME": "character 6", "ls > x": "character 4", "A=1 ls": "character 1", "sudo": "every command", "bash -c": "every command", "ls # note": "character 3",
 		"é “a”": "character 3", "git\u200b": "invisible", "# ls": "character 1", "ls &": "character 3",
 		"timeout 60": "every command", "env CI=1": "every command", "sudo bash -c": "every command",
+		"sudo -u root": "every command", "sudo -n --user root": "every command", "env -u HOME": "every command", "timeout -s KILL 5": "every command",
+		"bash -eo pipefail -c": "every command", "xargs -I X": "every command", "sudo -u root env ''": "every command",
 	} {
 		_, err := CheckAllowList("allow", beckon.AllowList{Commands: []string{"ls", "", rule}})
 		if err == nil || !strings.Contains(err.Error(), "allow.commands[2]") || !strings.Contains(err.Error(), place) {
@@ -101,6 +103,10 @@ func TestARuleThatDoesNotParseIsRefusedWithItsPlace(t *testing.T) {
 	}
 	if list, err := CheckAllowList("allow", beckon.AllowList{Commands: []string{" ls\r", "ls", "sudo -n true"}, Tools: []string{"WebFetch"}}); err != nil || len(list.Commands) != 2 {
 		t.Errorf("tidied to %q: %v", list, err)
+	}
+	wrapped := []string{"sudo -u root make", "sudo --user=ann make", "sudo -k -- make", "timeout -s KILL 5 make", "nice -n 5 make", "bash -lc make", "bash ./ci.sh"}
+	if _, err := CheckAllowList("allow", beckon.AllowList{Commands: wrapped}); err != nil {
+		t.Error(err)
 	}
 	if _, err := CheckAllowList("allow", beckon.AllowList{Tools: []string{"Bash(ls)"}}); err == nil {
 		t.Error("a rule in Claude Code's spelling passes for a tool")

@@ -38,9 +38,29 @@ func CheckGuardrails(field string, g beckon.Guardrails) (beckon.Guardrails, erro
 		if !doublestar.ValidatePattern(pattern) {
 			return faultIn(pattern, `[]{}\`, "this bracket isn't matched")
 		}
+		if choices(pattern) > maxChoices {
+			return faultIn(pattern, "{", fmt.Sprintf("its braces make over %d paths; write several rules", maxChoices))
+		}
+		// Paths are matched with their dots and doubled slashes taken out.
+		if parts := "/" + strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/") + "/"; strings.Contains(parts[1:], "//") ||
+			strings.Contains(parts, "/./") || strings.Contains(parts, "/../") || parts == "//" || parts == "/~/" {
+			return errors.New("at character 1: name a file or folder, with no empty part and no . or ..; it matches at any depth")
+		}
 		return faultIn(pattern, `\`, "write / between folders, on Windows too")
 	})
 	return g, cmp.Or(commandErr, pathErr)
+}
+
+// maxChoices bounds the time to match a path, since each way of choosing from a pattern's braces is tried in turn.
+const maxChoices = 64
+
+// choices counts the ways to choose from a pattern's braces, too many if they nest, and stops past maxChoices.
+func choices(pattern string) int {
+	n := 1
+	for _, group := range strings.Split(pattern, "{")[1:] {
+		n = min(n*(strings.Count(group, ",")+1), maxChoices+1)
+	}
+	return n
 }
 
 func faultIn(rule, characters, fault string) error {

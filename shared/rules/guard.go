@@ -46,7 +46,7 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 			return pattern
 		}
 	}
-	return ""
+	return stoppingAbove(g.Paths, command, text, commands, paths)
 }
 
 func mayMatch(wanted []string, text *haystack) bool {
