@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/beckon/beckon/shared/beckon"
 )
 
 // Block returns a message as an agent is given it: a line that says who sent it, then the text inside a tag.
@@ -37,18 +39,28 @@ func passesForBracket(r rune) bool {
 	return strings.ContainsRune("<＜﹤‹˂ᐸ❮❬❰⟨⧼≮≺\u2329\u3008", r)
 }
 
+// maxEscapedChars keeps a block under the 10,000 characters of a hook's text that Claude Code shows the model.
+const maxEscapedChars = beckon.MaxMessageChars * len("&lt;")
+
+// escapeBrackets spells a look-alike by its number or, in a text with no room for that, as the bracket that it looks like.
 func escapeBrackets(text string) string {
 	text, _ = Visible(text)
-	var out strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '<':
-			out.WriteString("&lt;")
-		case passesForBracket(r):
-			fmt.Fprintf(&out, "&#%d;", r)
-		default:
-			out.WriteRune(r)
+	escape := func(numbered bool) string {
+		var out strings.Builder
+		for _, r := range text {
+			switch {
+			case !passesForBracket(r):
+				out.WriteRune(r)
+			case numbered && r != '<':
+				fmt.Fprintf(&out, "&#%d;", r)
+			default:
+				out.WriteString("&lt;")
+			}
 		}
+		return out.String()
 	}
-	return out.String()
+	if exact := escape(true); len(exact) <= maxEscapedChars {
+		return exact
+	}
+	return escape(false)
 }
