@@ -57,6 +57,9 @@ func assign(text, name, value string) (string, error) {
 			out.WriteString(l.text)
 		case l.garbled:
 			out.WriteString(name + "=" + spelled + l.after)
+		case strings.HasPrefix(l.after, "#"):
+			// The comment followed a quote, and would now be read as part of the value.
+			out.WriteString(l.before + spelled + " " + l.after)
 		default:
 			out.WriteString(l.before + spelled + l.after)
 		}
