@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -37,6 +38,9 @@ func newActor(cmd *cobra.Command) (*actor, error) {
 	if server == "" {
 		return nil, errors.New("there is no server: run `beckon setup`, or set BECKON_SERVER")
 	}
+	if os.Getenv("BECKON_ACTIONS_KEY") == "" {
+		return nil, fmt.Errorf("this needs an actions key, which `beckon setup` doesn't make. Make one at %s, under Settings > Keys, and set BECKON_ACTIONS_KEY", server)
+	}
 	actions, err := sdk.NewActions(sdk.Connection{Server: server, Patience: checkTimeout})
 	return &actor{console: newConsole(cmd), Actions: actions, server: server}, err
 }
@@ -50,12 +54,9 @@ func acting(cmd *cobra.Command, run func(ctx context.Context, a *actor, args []s
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		err := checkArgs(cmd, args)
 		if err == nil && len(args) > 0 && strings.Trim(args[0], " .") == "" {
-			err = fmt.Errorf("%q is no name or id", args[0])
+			return misuse(cmd, fmt.Errorf("%q is no name or id", args[0]))
 		}
-		if err != nil {
-			return misuse(cmd, err)
-		}
-		return nil
+		return err
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		a, err := newActor(cmd)

@@ -77,6 +77,13 @@ func TestAScriptListsAllowsAndDenies(t *testing.T) {
 	if _, err := result(); err == nil || !strings.Contains(err.Error(), "Test more") {
 		t.Errorf("the agent got %v", err)
 	}
+
+	id, result = w.raise(t, agent, protocol.Call{Kind: beckon.Plan, Script: true, Title: "Send this?", Plan: "Dear all"})
+	c.run("requests", id).succeeds("A draft request", "Draft\n  | Dear all")
+	c.run("deny", id).succeeds()
+	if _, err := result(); err == nil {
+		t.Error("the draft was denied, and its script went on")
+	}
 }
 
 func TestAQuestionIsAnsweredByLabelNumberOrWords(t *testing.T) {
@@ -128,8 +135,11 @@ func TestEachFailureOfAScriptHasItsExitCode(t *testing.T) {
 	c := newComputer(t)
 	c.run("agents").fails("BECKON_SERVER")
 	c.env = append(c.env, "BECKON_SERVER="+w.URL, "BECKON_KEY="+w.key("report").String("secret"))
-	c.run("agents").fails("BECKON_ACTIONS_KEY")
-	c.run("allow").exits(2, []string{"beckon allow --help"})
+	c.run("agents").fails("needs an actions key", "BECKON_ACTIONS_KEY")
+	c.run("allow").exits(2, []string{"ID is missing", "beckon allow --help"})
+	c.run("say", "Ada").exits(2, []string{"TEXT is missing"})
+	c.run("ask", "Which", "region?").exits(2, []string{"put TEXT in quotes"})
+	c.run("uninstall", "codex").exits(2, []string{"too many arguments", "beckon uninstall --help"})
 	c.run("allow", "").exits(2, []string{"no name or id"})
 	c.run("agents", "--yaml").exits(2, []string{"--yaml"})
 	c.env = append(c.env, "BECKON_ACTIONS_KEY="+w.key("report").String("secret"))

@@ -14,7 +14,7 @@ import (
 )
 
 func agentsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "agents", Short: "List the open agents", Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions}
+	cmd := &cobra.Command{Use: "agents", Short: "List the open agents", Args: takes(0, 0), ValidArgsFunction: cobra.NoFileCompletions}
 	return acting(cmd, func(ctx context.Context, a *actor, _ []string) error {
 		agents, err := a.Agents(ctx)
 		if err != nil {
@@ -36,7 +36,7 @@ func sayCommand() *cobra.Command {
 		Use:   "say AGENT TEXT",
 		Short: "Message an agent",
 		Long:  "Message an agent, by its name or id. If TEXT is -, it is read from standard input.",
-		Args:  cobra.MinimumNArgs(2),
+		Args:  takes(2, many),
 
 		ValidArgsFunction: completing(agentNames),
 	}

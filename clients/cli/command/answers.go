@@ -19,7 +19,7 @@ func allowCommand() *cobra.Command {
 		Use:   "allow ID",
 		Short: "Allow a request, or pass a guardrail",
 		Long:  "Allow a request, or pass a guardrail. `beckon requests ID` shows all that it would do. Only the app approves a plan.",
-		Args:  cobra.ExactArgs(1),
+		Args:  takes(1, 1),
 
 		ValidArgsFunction: openRequests(func(r protocol.Request) bool {
 			return r.Complete && r.Kind != beckon.Question && r.Kind != beckon.Plan && r.Kind != beckon.Secret
@@ -36,7 +36,7 @@ func denyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deny ID",
 		Short: "Deny a request",
-		Args:  cobra.ExactArgs(1),
+		Args:  takes(1, 1),
 
 		ValidArgsFunction: openRequests(func(protocol.Request) bool { return true }),
 	}
@@ -55,7 +55,7 @@ from 1; several go with commas between them, and "" is none. ` + "`beckon reques
 		Example: `  beckon answer ID Postgres
   beckon answer ID 2 1,3
   beckon answer ID --text "Neither: use what is there"`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes(1, many),
 
 		ValidArgsFunction: openRequests(func(r protocol.Request) bool { return r.Kind == beckon.Question }),
 	}

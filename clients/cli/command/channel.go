@@ -10,7 +10,7 @@ func channelCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "channel",
 		Short: "Deliver messages through Claude Code Channels (an MCP server that Claude Code starts)",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE:  func(cmd *cobra.Command, _ []string) error { return channel.Serve(cmd.Context(), version()) },
 	}
 }

@@ -1,4 +1,4 @@
-// Package command is the part of the command line that people type. Each command has a file, and a line in all.
+// Package command is the part of the command line that people type. Each command has a file, and a place in addAll.
 package command
 
 import (
@@ -9,29 +9,22 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// all builds the commands. It runs only when one is wanted, so that a hook never pays for them.
-func all() []*cobra.Command {
-	return []*cobra.Command{
-		setupCommand(),
-		doctorCommand(),
-		remoteCommand(),
-		uninstallCommand(),
-		agentsCommand(),
-		requestsCommand(),
-		allowCommand(),
-		denyCommand(),
-		answerCommand(),
-		sayCommand(),
-		runCommand(),
-		askCommand(),
-		portCommand(),
-		secretCommand(),
-		workersCommand(),
-		mcpCommand(),
-		channelCommand(),
-		versionCommand(),
-		hookTopic(),
+// addAll builds the commands. It runs only when one is wanted, so that a hook never pays for them.
+func addAll(root *cobra.Command) {
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
 	}
+	cobra.EnableCommandSorting = false
+	group("This computer:", setupCommand(), doctorCommand(), remoteCommand(), runCommand(), uninstallCommand())
+	group("Ask a person, from a script:", askCommand(), portCommand(), secretCommand())
+	group("Answer agents, with an actions key:",
+		agentsCommand(), requestsCommand(), allowCommand(), denyCommand(), answerCommand(), sayCommand())
+	group("For agents to run:", workersCommand(), mcpCommand(), channelCommand())
+	root.AddCommand(versionCommand(), hookTopic())
 }
 
 // errReported fails a command that has already said why.
@@ -42,11 +35,12 @@ func Main(args []string) int {
 	root := &cobra.Command{
 		Use:           "beckon",
 		Short:         "Answer your coding agents from the browser",
+		Long:          "Answer your coding agents from the browser.\n\nStart with `beckon setup`. If no card appears, `beckon doctor` says why.",
 		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(all()...)
+	addAll(root)
 	root.SetArgs(args)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())

@@ -21,9 +21,10 @@ import (
 func doctorCommand() *cobra.Command {
 	var testRequest bool
 	cmd := &cobra.Command{
-		Use:   "doctor",
-		Short: "Check the whole path from an agent to the browser, and say what to fix",
-		Args:  cobra.NoArgs,
+		Use:        "doctor",
+		Short:      "Check the whole path from an agent to the browser, and say what to fix",
+		SuggestFor: []string{"status", "check"},
+		Args:       takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c, err := thisComputer(cmd)
 			if err != nil {
@@ -85,7 +86,7 @@ func (d *doctor) checkSettings() {
 	if d.faults > 0 {
 		verdict = "note"
 	}
-	d.line(verdict, part, "Answers %s, detail %s, from %s.", c.Remote, c.Detail, c.Where())
+	d.line(verdict, part, "From %s: %s.", c.Where(), d.settingsInWords())
 	for _, capped := range d.caps() {
 		d.note(part, "%s", capped)
 	}

@@ -3,7 +3,9 @@ package command
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +41,23 @@ func exitCode(err error) int {
 
 func misuse(cmd *cobra.Command, err error) error {
 	return exitError{exitUsage, fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())}
+}
+
+const many = math.MaxInt
+
+// takes checks the number of arguments. One that is missing gets its name from the usage line, which must list it first.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return misuse(cmd, fmt.Errorf("%s is missing", strings.Fields(cmd.Use)[1+len(args)]))
+		case len(args) > most && strings.HasSuffix(cmd.Use, " TEXT"):
+			return misuse(cmd, errors.New("put TEXT in quotes"))
+		case len(args) > most:
+			return misuse(cmd, fmt.Errorf("too many arguments: it takes %d, and got %d", most, len(args)))
+		}
+		return nil
+	}
 }
 
 // callFailure words an error from the SDK, and gives it its code. Any other error stays as it is.

@@ -19,7 +19,7 @@ func remoteCommand() *cobra.Command {
   own   only you
   team  you, and the teammates whose role lets them`,
 		ValidArgs: []string{string(beckon.RemoteOff), string(beckon.RemoteOwn), string(beckon.RemoteTeam)},
-		Args:      cobra.MaximumNArgs(1),
+		Args:      takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := thisComputer(cmd)
 			if err != nil {

@@ -18,7 +18,7 @@ func requestsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "requests [ID]",
 		Short: "List the open requests, or show one whole",
-		Args:  cobra.MaximumNArgs(1),
+		Args:  takes(0, 1),
 
 		ValidArgsFunction: openRequests(func(protocol.Request) bool { return true }),
 	}
@@ -47,11 +47,19 @@ func requestsCommand() *cobra.Command {
 		return a.print(protocol.List[protocol.Request]{Items: requests}, func() {
 			rows := [][]string{{"ID", "AGENT", "PROJECT", "KIND", "UNTIL", "SUMMARY"}}
 			for _, r := range requests {
-				rows = append(rows, []string{r.ID, r.Agent, r.Project, string(r.Kind), r.Deadline.Local().Format(time.TimeOnly), caveat(r) + r.Summary})
+				rows = append(rows, []string{r.ID, r.Agent, r.Project, kindOf(r), r.Deadline.Local().Format(time.TimeOnly), caveat(r) + r.Summary})
 			}
 			a.table(rows)
 		})
 	})
+}
+
+// kindOf is the kind as people know it: the API calls a script's draft a plan.
+func kindOf(r protocol.Request) string {
+	if r.Kind == beckon.Plan && (r.Call != nil && r.Call.Script || r.Kept != nil && r.Kept.Script) {
+		return "draft"
+	}
+	return string(r.Kind)
 }
 
 // caveat warns when the summary is less than what an allow would allow.
@@ -81,7 +89,7 @@ func openRequests(keep func(protocol.Request) bool) cobra.CompletionFunc {
 
 // showRequest sets the agent's text behind a bar, so that none of it can pass for a line of Beckon's.
 func (c console) showRequest(r protocol.Request) {
-	c.say("%s", oneLine(fmt.Sprintf("A %s request from %s in %s: %s", r.Kind, r.Agent, r.Project, r.State)))
+	c.say("%s", oneLine(fmt.Sprintf("A %s request from %s in %s: %s", kindOf(r), r.Agent, r.Project, r.State)))
 	part := func(name, text string) {
 		if text != "" {
 			c.say("\n%s\n  | %s", oneLine(name), strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n  | "))
@@ -114,7 +122,7 @@ func (c console) showRequest(r protocol.Request) {
 	if secret := call.Secret; secret != nil {
 		part("For", secret.File+secret.Command)
 	}
-	part("Plan", call.Plan)
+	part(map[bool]string{false: "Plan", true: "Draft"}[call.Script], call.Plan)
 	for i, q := range call.Questions {
 		text := q.Text
 		for n, option := range q.Options {

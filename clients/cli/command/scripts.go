@@ -37,7 +37,7 @@ func askCommand() *cobra.Command {
 		Example: `  beckon ask "Which region?" --option eu-west-1 --option us-east-1
   beckon ask "What shall the release be called?"
   beckon ask "Open this pull request?" --draft pr.md && gh pr create --body-file pr.md`,
-		Args: cobra.ExactArgs(1),
+		Args: takes(1, 1),
 	}
 	options := cmd.Flags().StringArray("option", nil, "a choice; repeat it for up to 6")
 	draft := cmd.Flags().String("draft", "", "a `file` to show whole, for approval; - is standard input")
@@ -88,7 +88,7 @@ func portCommand() *cobra.Command {
 		Short:   "Ask a person whether a network port may be opened",
 		Long:    "Ask a person whether a network port may be opened. It opens nothing itself: act on the exit code.",
 		Example: `  beckon port 5432 --direction out --reason "Run the migration on staging" && open-the-firewall 5432`,
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 	}
 	direction := cmd.Flags().String("direction", "in", "in to take connections on the port, or out to make them to it")
 	reason := cmd.Flags().String("reason", "", "why it is needed")
@@ -111,7 +111,7 @@ It goes to a new file that only you can read, or to a command as the variable NA
 That command's output has the value masked, and its exit code becomes this one's.`,
 		Example: `  beckon secret NPM_TOKEN --reason "Publish 2.1.0" -- npm publish
   beckon secret DEPLOY_KEY --reason "Deploy to staging" --file deploy.key`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes(1, many),
 	}
 	file := cmd.Flags().String("file", "", "the `path` of a file that doesn't exist yet")
 	reason := cmd.Flags().String("reason", "", "why it is needed")
@@ -143,7 +143,7 @@ func mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "mcp",
 		Short: "Offer ask, port and secret as tools (an MCP server that an agent starts)",
-		Args:  cobra.NoArgs,
+		Args:  takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := interruptible(cmd)
 			defer stop()
@@ -165,12 +165,7 @@ func scripting(cmd *cobra.Command, run func(ctx context.Context, args []string, 
 	timeout := cmd.Flags().Duration("timeout", 0, "how long to wait, such as 90s or 10m (an hour at most, and by default)")
 	cmd.Long += scriptHelp
 	cmd.SetFlagErrorFunc(misuse)
-	checkArgs := cmd.Args
-	cmd.Args = cobra.ArbitraryArgs
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := checkArgs(cmd, args); err != nil {
-			return misuse(cmd, err)
-		}
 		ctx, stop := interruptible(cmd)
 		defer stop()
 		raised := func(agent string) {

@@ -27,7 +27,8 @@ Running it again repairs the hooks and changes nothing else.`,
 		Example: `  beckon setup https://beckon.example.com
   beckon setup --server https://beckon.example.com --key bk_… --remote own --detail full
   beckon setup --agents claude-code    # only hooks: the settings come from the environment`,
-		Args: cobra.MaximumNArgs(1),
+		SuggestFor: []string{"login", "install", "init", "connect"},
+		Args:       takes(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			c, err := thisComputer(cmd)
 			if err != nil {
@@ -103,7 +104,7 @@ func (c *computer) connect(ctx context.Context, plan setupPlan) error {
 	if err != nil {
 		return err
 	}
-	c.say("%s %s: answers %s, detail %s.", map[bool]string{true: "Saved", false: "No change to"}[changed], c.config.File(), c.config.Remote, c.config.Detail)
+	c.say("%s %s: %s.", map[bool]string{true: "Saved", false: "No change to"}[changed], c.config.File(), c.settingsInWords())
 	return nil
 }
 

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/beckon/beckon/clients/cli/config"
 	"github.com/beckon/beckon/shared/beckon"
@@ -20,6 +21,21 @@ How much of a request is sent? (BECKON_DETAIL)
   summary  The tool's name and 300 characters of the command, path or address. File changes, MCP tools
            and subagents can then be approved only in the terminal.`
 )
+
+// settingsInWords says what the answers to those two questions mean here.
+func (c *computer) settingsInWords() string {
+	if !c.config.Remote.AllowsAnswers() {
+		return "nobody can answer (remote off), and no request is sent"
+	}
+	who, how := "only you", "as summaries"
+	if c.config.Remote == beckon.RemoteTeam {
+		who = "you and your team"
+	}
+	if c.config.Detail == beckon.DetailFull {
+		how = "in full"
+	}
+	return fmt.Sprintf("%s can answer (remote %s), and requests are sent %s", who, c.config.Remote, how)
+}
 
 // askSettings suggests what the person chose before, so that Enter never widens it.
 func (c *computer) askSettings() config.Values {

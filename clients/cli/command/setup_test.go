@@ -155,7 +155,7 @@ func TestRemoteReachesTheServerAtOnceAndKeepsAnEnvironmentSetUp(t *testing.T) {
 	}
 	c.run("remote", "TEAM").succeeds("copied")
 	c.env = bare
-	c.run("doctor").succeeds("Answers team")
+	c.run("doctor").succeeds("you and your team can answer (remote team)")
 	if computers := w.get("/computers"); len(computers.Items()) != 1 || computers.String("items.0.remote") != "team" {
 		t.Errorf("got %s", computers.Body)
 	}

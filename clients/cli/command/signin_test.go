@@ -51,7 +51,7 @@ func TestGuidedSetupWithNobodyThereLeavesAnswersOff(t *testing.T) {
 	c.run("setup").fails("which server?")
 	setup := c.start(w.URL+"\n", binary, "setup")
 	w.decide(setup, true)
-	setup.succeeds("answers off, detail summary", "No agent was found")
+	setup.succeeds("nobody can answer (remote off)", "No agent was found")
 }
 
 func TestARefusedOrExpiredCodeChangesNothing(t *testing.T) {
@@ -83,7 +83,7 @@ func TestAStoredKeyIsNotShownToAnotherServer(t *testing.T) {
 func TestSkippingTheTestRequestTakesItsCardAway(t *testing.T) {
 	w := newTeam(t)
 	doctor := w.connectedComputer(t).run("doctor", "--test-request")
-	doctor.prints("Answer it here")
+	doctor.prints("Answer it at this address")
 	must(t, doctor.cmd.Process.Signal(os.Interrupt))
 	doctor.succeeds("Skipped")
 	w.wantNoAgents(t)

@@ -42,7 +42,7 @@ func (c *computer) tryRequest(ctx context.Context, in protocol.CheckedIn) bool {
 		Patience: func(bool) time.Duration { return 2 * checkTimeout },
 		Done: func(progress protocol.Progress) bool {
 			if !shown {
-				c.say("Answer it here, or press Ctrl+C to skip:\n\n    %s\n", in.AppURL)
+				c.say("Answer it at this address, or press Ctrl+C to skip:\n\n    %s\n", in.AppURL)
 				openBrowser(c.config.Server, in.AppURL)
 				shown = true
 			}

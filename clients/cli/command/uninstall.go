@@ -17,9 +17,10 @@ import (
 func uninstallCommand() *cobra.Command {
 	var kinds []string
 	cmd := &cobra.Command{
-		Use:   "uninstall",
-		Short: "Take the hooks out of the agents' settings, and forget the key",
-		Args:  cobra.NoArgs,
+		Use:        "uninstall",
+		Short:      "Take the hooks out of the agents' settings, and forget the key",
+		SuggestFor: []string{"logout", "remove"},
+		Args:       takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			c, err := thisComputer(cmd)
 			if err != nil {

@@ -14,7 +14,7 @@ import (
 func workersCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "workers [WORKER ANSWER]",
-		Short: "For an agent: list or answer the questions of the workers that it started",
+		Short: "List or answer the questions of the workers that this agent started",
 		Long: `For an agent: list or answer the questions of the workers that it started with BECKON_WORKER=NAME.
 WORKER is that name, or the question's id. ANSWER is an option's label, or else words of your own.
 The worker is told that no person answered. Drafts, ports and secrets are for people alone.`,

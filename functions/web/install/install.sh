@@ -49,7 +49,8 @@ main() {
     *":$dir:"*) ;;
     *)
       command="\"$dir/beckon\""
-      echo "$dir is not on your PATH."
+      echo "$dir is not on your PATH. To type just beckon, run this, and add it to your shell's profile:"
+      echo "  export PATH=\"$dir:\$PATH\""
       ;;
   esac
   echo "Installed $dir/beckon. Next, run:"
