@@ -28,18 +28,17 @@ import (
 
 // site is a deployment and its bucket, and a fresh computer that installs from it.
 type site struct {
-	url, home     string
-	files, bucket fstest.MapFS
+	url, home, files, bucket string
 }
 
 func newSite(t *testing.T) *site {
-	s := &site{home: filepath.Join(t.TempDir(), "Zoë [work] O'Neil"), files: fstest.MapFS{}, bucket: fstest.MapFS{}}
+	s := &site{home: filepath.Join(t.TempDir(), "Zoë [work] O'Neil"), files: t.TempDir(), bucket: t.TempDir()}
 	mux := http.NewServeMux()
-	app, bucket := httptest.NewServer(mux), httptest.NewServer(http.FileServerFS(s.bucket))
+	app, bucket := httptest.NewServer(mux), httptest.NewServer(http.FileServerFS(os.DirFS(s.bucket)))
 	t.Cleanup(app.Close)
 	t.Cleanup(bucket.Close)
 	s.url = app.URL
-	install.Mount(mux, env(map[string]string{deployment.PublicURL: app.URL, deployment.DownloadsURL: bucket.URL}), s.files)
+	install.Mount(mux, env(map[string]string{deployment.PublicURL: app.URL, deployment.DownloadsURL: bucket.URL}), os.DirFS(s.files))
 	return s
 }
 
@@ -52,9 +51,15 @@ func env(variables map[string]string) deployment.Env {
 	}
 }
 
-func (s *site) publish(name string, archive []byte) {
-	s.bucket[name] = &fstest.MapFile{Data: archive}
-	s.files["downloads/checksums.txt"] = &fstest.MapFile{Data: fmt.Appendf(nil, "%064d  other.zip\n%x  %s\n", 0, sha256.Sum256(archive), name)}
+func write(t *testing.T, path string, content []byte) {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, content, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s *site) publish(t *testing.T, name string, archive []byte) {
+	write(t, filepath.Join(s.bucket, name), archive)
+	write(t, filepath.Join(s.files, "downloads/checksums.txt"), fmt.Appendf(nil, "%064d  other.zip\n%x  %s\n", 0, sha256.Sum256(archive), name))
 }
 
 func (s *site) run(t *testing.T, variables []string, command ...string) (string, error) {
@@ -72,7 +77,7 @@ func (s *site) read(path string) string {
 // checkInstaller runs an installer through a first install, an upgrade, a changed archive and a missing one.
 func checkInstaller(t *testing.T, s *site, name, program string, pack func(content string) []byte, install func() (string, error)) {
 	for _, version := range []string{"first", "second"} {
-		s.publish(name, pack(version))
+		s.publish(t, name, pack(version))
 		if output, err := install(); err != nil || s.read(program) != version || !strings.Contains(output, " setup") {
 			t.Fatalf("installing the %s version: %v\n%s", version, err, output)
 		}
@@ -81,11 +86,11 @@ func checkInstaller(t *testing.T, s *site, name, program string, pack func(conte
 		t.Errorf("the address left for setup is %q", got)
 	}
 
-	s.bucket[name] = &fstest.MapFile{Data: pack("changed")}
+	write(t, filepath.Join(s.bucket, name), pack("changed"))
 	if output, err := install(); err == nil || !strings.Contains(output, "checksum is wrong") || s.read(program) != "second" {
 		t.Errorf("an archive that was changed in the bucket: %v\n%s", err, output)
 	}
-	s.publish("beckon_plan9_386.tar.gz", nil)
+	s.publish(t, "beckon_plan9_386.tar.gz", nil)
 	if output, err := install(); err == nil || !strings.Contains(output, "has no build") {
 		t.Errorf("a platform with no archive: %v\n%s", err, output)
 	}
