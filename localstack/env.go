@@ -7,6 +7,11 @@ import (
 	"net"
 	"net/http"
 	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
 
 	"github.com/beckon/beckon/infra/plan"
 	"github.com/beckon/beckon/localstack/emulator"
@@ -33,8 +38,20 @@ func (s *Stack) Env(name string) deployment.Env {
 		},
 	}
 	standIns := map[string]http.Handler{"states": s.timers, "lambda": s.serveInvoke(), "execute-api": http.HandlerFunc(s.gateway.ServeConnections)}
-	env.AWS.HTTPClient = &http.Client{Transport: s.withRole(name, env, s.Tap.Transport(name, standIns, emulator.Transport))}
+	transport := s.Tap.Transport(name, standIns, emulator.Transport)
+	if chaos := s.config.Chaos; chaos != nil {
+		transport, env.Now, env.AWS.Retryer = chaos.Transport(transport), chaos.Clock(name, env.Now), quickRetries
+	}
+	env.AWS.HTTPClient = &http.Client{Transport: s.withRole(name, env, transport)}
 	return env
+}
+
+// quickRetries tries again as the SDK would, without the seconds between tries that a run of faults would be spent on.
+func quickRetries() aws.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.RateLimiter = ratelimit.None
+		o.Backoff = retry.BackoffDelayerFunc(func(int, error) (time.Duration, error) { return 5 * time.Millisecond, nil })
+	})
 }
 
 // withRole refuses the calls that IAM would refuse, which no emulator does.

@@ -18,6 +18,7 @@ import (
 	"github.com/beckon/beckon/functions/socket"
 	"github.com/beckon/beckon/functions/web"
 	"github.com/beckon/beckon/infra/plan"
+	"github.com/beckon/beckon/localstack/tap"
 	"github.com/beckon/beckon/shared/deployment"
 )
 
@@ -68,7 +69,11 @@ func (s *Stack) Invoke(ctx context.Context, name string, payload []byte) (output
 	// Lambda freezes a function when it returns, so work left in the background is cancelled.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), f.Timeout)
 	defer cancel()
+	ctx = tap.Mortal(ctx)
 	defer func() {
+		if errors.Is(context.Cause(ctx), tap.ErrDied) {
+			output, err = nil, tap.ErrDied
+		}
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}

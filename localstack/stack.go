@@ -47,8 +47,10 @@ type Config struct {
 	Variables map[string]string
 	// Outside has stand-ins for the services that functions call, by host name.
 	Outside map[string]http.Handler
-	Web     fs.FS
-	Log     *slog.Logger
+	// Chaos, if set, makes faults in the functions' AWS calls and clocks.
+	Chaos *tap.Chaos
+	Web   fs.FS
+	Log   *slog.Logger
 }
 
 // Stack is a running Beckon.
@@ -129,6 +131,9 @@ func (s *Stack) provision(ctx context.Context) error {
 	maps.Copy(s.variables, s.config.Variables)
 	return nil
 }
+
+// ServeHTTP serves a request as the listener would.
+func (s *Stack) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.server.Handler.ServeHTTP(w, r) }
 
 // Advance moves the functions' clock for good, and returns when the timers that are then due have run.
 func (s *Stack) Advance(d time.Duration) error {

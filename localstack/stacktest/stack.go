@@ -53,6 +53,11 @@ func WithWeb(files fs.FS) Option {
 	return func(c *localstack.Config) { c.Web = files }
 }
 
+// WithChaos has faults made at random.
+func WithChaos(chaos *tap.Chaos) Option {
+	return func(c *localstack.Config) { c.Chaos = chaos }
+}
+
 // Stack is a running Beckon that ends with its test.
 type Stack struct {
 	URL string
@@ -98,6 +103,9 @@ func (s *Stack) For(t testing.TB) *Stack {
 	sub.t = t
 	return &sub
 }
+
+// ServeHTTP serves a request with no connection, for a test that stands between clients and the stack.
+func (s *Stack) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.stack.ServeHTTP(w, r) }
 
 // Now is the time on the functions' clock.
 func (s *Stack) Now() time.Time { return s.stack.Clock.Now() }
