@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/http"
@@ -135,6 +136,10 @@ func explain(server string, err error) string {
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return server + " didn't reply in time."
+	}
+	if e, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return fmt.Sprintf("%s has a certificate that this computer doesn't trust (%v). "+
+			"If it is your company's, add its authority to the system's certificates or, on Linux, name it in SSL_CERT_FILE.", server, e.Err)
 	}
 	if e, ok := errors.AsType[*url.Error](err); ok {
 		err = e.Err

@@ -17,6 +17,7 @@ func TestEverySDK(t *testing.T) {
 			t.Parallel()
 			installed := sdk.Install(t)
 			t.Run("its example deploys only when allowed", func(t *testing.T) { runExample(t, stack.For(t), installed) })
+			t.Run("behind a proxy", func(t *testing.T) { behindAProxy(t, stack, installed) })
 			playAll(t, stack, installed.Start(t), func(testCase) bool { return true })
 		})
 	}

@@ -1,5 +1,6 @@
 import { ApiError, ConfigError, UnreachableError } from "./errors.js";
 import { backoff, FIRST_RETRY_MS, pause, scoped } from "./time.js";
+import { send } from "./transport.js";
 import type { Schemas } from "./wire.js";
 
 export const CALL_TIMEOUT_MS = 15_000;
@@ -43,6 +44,16 @@ export function checkAddress(address: string, secure: string, plain: string): vo
   }
 }
 
+function refusal(status: number, body: string): ApiError {
+  try {
+    const problem = JSON.parse(body) as Schemas["Problem"];
+    if (problem.code) return new ApiError(status, problem.code, problem.detail, problem.next);
+  } catch {
+    // Something between here and Beckon replied.
+  }
+  return new ApiError(status, "", `The server replied ${status}.`);
+}
+
 export class Connection {
   readonly workspaceId: string;
   readonly memberId: string;
@@ -70,19 +81,10 @@ export class Connection {
   /** Makes one try: a POST with a body, a GET without. */
   call<T>(path: string, body: object | undefined, signal: AbortSignal, limitMs = Infinity): Promise<T> {
     return scoped([signal], Math.min(limitMs, CALL_TIMEOUT_MS), async (signal) => {
-      const response = await fetch(this.#server + path, {
-        method: body ? "POST" : "GET",
-        headers: { ...this.headers, "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-        // A redirect could take a request's content somewhere else.
-        redirect: "manual",
-        signal,
-      });
-      if (response.ok) return (await response.json()) as T;
-      const problem = (await response.json().catch(() => null)) as Schemas["Problem"] | null;
-      throw problem?.code
-        ? new ApiError(response.status, problem.code, problem.detail, problem.next)
-        : new ApiError(response.status, "", `The server replied ${response.status} ${response.statusText}.`);
+      const headers = { ...this.headers, "Content-Type": "application/json" };
+      const reply = await send(this.#server + path, headers, JSON.stringify(body), signal);
+      if (reply.status < 300) return JSON.parse(reply.body) as T;
+      throw refusal(reply.status, reply.body);
     });
   }
 }

@@ -1,6 +1,7 @@
 import WebSocket from "ws";
 import { CALL_TIMEOUT_MS, type Connection, checkAddress } from "./connection.js";
 import { backoff, FIRST_RETRY_MS, pause } from "./time.js";
+import { tunnel } from "./transport.js";
 import type { Schemas } from "./wire.js";
 
 // Ping frames find a dead connection and aren't billed, but only a text frame keeps API Gateway from closing an idle one.
@@ -43,7 +44,11 @@ export class Doorbell {
 
   async #attend(url: string): Promise<void> {
     checkAddress(url, "wss", "ws");
-    const socket = new WebSocket(url, { headers: this.connection.headers, handshakeTimeout: CALL_TIMEOUT_MS });
+    const socket = new WebSocket(url, {
+      headers: this.connection.headers,
+      handshakeTimeout: CALL_TIMEOUT_MS,
+      agent: tunnel(url, this.signal),
+    });
     const ring = () => this.#rung.abort();
     const hangUp = () => socket.terminate();
     const timers: NodeJS.Timeout[] = [];

@@ -66,7 +66,10 @@ def check_address(address: str, secure: str, plain: str) -> None:
 @functools.cache
 def certificates() -> ssl.SSLContext:
     """Loading them takes tens of milliseconds, so calls and sockets share one set."""
-    return httpx.create_ssl_context()
+    context = httpx.create_ssl_context()
+    # httpx trusts only its own list, and a company's authority is in the system's.
+    context.load_default_certs()
+    return context
 
 
 class Connection:
