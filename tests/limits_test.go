@@ -1,6 +1,8 @@
 package tests
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,6 +10,7 @@ import (
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
+	"github.com/beckon/beckon/shared/store"
 )
 
 func TestBadInputIsRefusedByName(t *testing.T) {
@@ -25,6 +28,7 @@ func TestBadInputIsRefusedByName(t *testing.T) {
 		{answer, obj{"decision": "allow", "scop": "session"}, 422, "scop"},
 		{answer, obj{"decision": "allow", "feedback": "but careful"}, 422, "feedback"},
 		{answer, obj{"decision": "deny", "feedback": strings.Repeat("é", 2001)}, 422, "feedback"},
+		{answer, obj{"decision": "answer", "answers": []obj{{"text": strings.Repeat("é", 2001)}}}, 422, "2000"},
 		{answer, []byte(`{"decision":`), 422, "JSON"},
 		{answer, []byte(strings.Repeat("[", 100_000)), 422, "depth"},
 		{answer, obj{"decision": strings.Repeat("x", beckon.MaxBodyBytes)}, 413, "256 KB"},
@@ -87,6 +91,50 @@ func TestAChatKeepsItsNewestThousandEntries(t *testing.T) {
 	newest := maya.Get(ada.path + "/chat?newest=true&limit=2")
 	expect(t, newest, "items.0.text", "1039", "items.1.text", "1040")
 	expect(t, maya.Get(ada.path+"/chat?newest=true&limit=2&cursor="+newest.String("next")), "items.1.text", "1038")
+}
+
+func TestWorkDetailsKeepTheNewestTwoHundred(t *testing.T) {
+	_, maya := startTeam(t)
+	ada := maya.startAgent(beckon.RemoteOwn)
+	maya.Patch(maya.path+"/projects/"+maya.Get(ada.path).String("project_id"), obj{"work_details": true}).Want(200)
+	for n := 0; n < 220; {
+		var events []protocol.Event
+		for range 20 {
+			n++
+			events = append(events, protocol.Event{Type: protocol.EventWork, Text: fmt.Sprint(n)})
+		}
+		ada.report(events...)
+	}
+	if work := maya.all(ada.path + "/work?limit=500"); len(work) != 200 || work[0]["text"] != "21" {
+		t.Fatalf("%d entries, from %v", len(work), work[0]["text"])
+	}
+}
+
+func TestAWorkspaceHasFiveThousandOpenAgentsAtMost(t *testing.T) {
+	_, maya := startTeam(t)
+	u := gatesOf(maya).DB.Begin()
+	store.AgentTally(maya.workspace).Overwrite(u, &beckon.Tally{N: 4999})
+	commit(t, u)
+	last := maya.startAgent(beckon.RemoteOwn)
+	next := last.who
+	next.Session = beckon.NewID()
+	if full := last.Post("/v1/ingest/report", obj{"agent": next}).Want(429); !strings.Contains(full.String("detail"), "5000") {
+		t.Errorf("the limit isn't named: %s", full.Body)
+	}
+	last.end()
+	last.Post("/v1/ingest/report", obj{"agent": next}).Want(200)
+}
+
+func TestACompressedBodyIsNeverUnpacked(t *testing.T) {
+	_, maya := startTeam(t)
+	ada := maya.startAgent(beckon.RemoteOwn)
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	if _, err := writer.Write([]byte(`{"text":"hello"}`)); err != nil || writer.Close() != nil {
+		t.Fatal(err)
+	}
+	maya.Header.Set("Content-Encoding", "gzip")
+	maya.Post(ada.path+"/messages", packed.Bytes()).Want(422)
 }
 
 func TestALongReplyIsCutWithAMarkBetweenCharacters(t *testing.T) {
