@@ -29,6 +29,8 @@ const (
 	// CanMode is obeying modes and guardrails from the next call, and CanModeOnRestart only from the next start.
 	CanMode          Ability = "modes"
 	CanModeOnRestart Ability = "modes_on_restart"
+	// CanModeAnswer is taking a mode's or an allow list's answers, in an agent to which no prompt can be added.
+	CanModeAnswer Ability = "mode_answers"
 )
 
 // rememberedLives bounds how many finished lives an agent recognises late events from.

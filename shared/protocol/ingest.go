@@ -19,7 +19,7 @@ type Identity struct {
 	Branch    string           `json:"branch,omitempty" maxLength:"1000"`
 	Computer  *ComputerRef     `json:"computer,omitempty" doc:"Left out by an API agent."`
 	Remote    beckon.Remote    `json:"remote,omitempty" enum:"off,own,team" doc:"Who may answer, as the computer's setting is now. Own if left out."`
-	Abilities []beckon.Ability `json:"abilities,omitempty" maxItems:"20" maxLength:"32" doc:"Any of requests, messages, stop, modes and modes_on_restart."`
+	Abilities []beckon.Ability `json:"abilities,omitempty" maxItems:"20" maxLength:"32" doc:"Any of requests, messages, stop, modes, modes_on_restart and mode_answers."`
 
 	// OwnMode lets the app say so when the agent's own settings are looser than its mode in Beckon.
 	OwnMode string `json:"own_mode,omitempty" enum:"ask,plan,edits,auto,bypass,deny" doc:"What the agent's own settings come to."`

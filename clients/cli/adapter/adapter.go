@@ -3,6 +3,9 @@
 package adapter
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/beckon/beckon/clients/cli/install"
 	"github.com/beckon/beckon/clients/cli/process"
 	"github.com/beckon/beckon/clients/cli/project"
@@ -19,6 +22,11 @@ type Adapter interface {
 	// Terminal says what the session's terminal is doing, as far as can be told with no event.
 	Terminal(session string, agent process.ID, getenv func(string) string) Terminal
 }
+
+// Blind is embedded by an Adapter that can tell nothing of a terminal between events.
+type Blind struct{}
+
+func (Blind) Terminal(string, process.ID, func(string) string) Terminal { return Unknown }
 
 // Type is what happened.
 type Type int
@@ -110,6 +118,19 @@ type ToolCall struct {
 type Todo struct {
 	ID string `json:"id,omitempty"`
 	protocol.Todo
+}
+
+// NewTodo returns a step. Any status that Beckon has no word for is pending.
+func NewTodo(id, text, status string) Todo {
+	if status != "in_progress" && status != "completed" {
+		status = "pending"
+	}
+	return Todo{ID: id, Todo: protocol.Todo{Text: text, Status: status}}
+}
+
+// Denial is what a model is told of a call that a person denied.
+func Denial(answer protocol.Answer) string {
+	return cmp.Or(strings.TrimSpace(answer.Feedback), "The user denied this in Beckon.")
 }
 
 // Request is something that the agent has stopped for.

@@ -24,3 +24,6 @@ func Decode(input []byte, into any) error {
 	}
 	return err
 }
+
+// UsableSession reports whether an agent's own id for a session is one that the server would take.
+func UsableSession(id string) bool { return id != "" && len(id) <= 200 }

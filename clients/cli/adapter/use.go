@@ -26,7 +26,9 @@ type Use struct {
 	Inert bool
 	// ReadOnly marks one that needs no plan, wherever it reads.
 	ReadOnly bool
-	Command  string
+	// Unread marks one that is too large to judge.
+	Unread  bool
+	Command string
 	// Paths are the files that it names, before and after their links are resolved: from the project's root
 	// if they are inside it. FullPaths are the same from the system's root.
 	Paths, FullPaths []string
@@ -46,16 +48,22 @@ func Other(place project.Place, paths ...string) Use {
 
 // Running is the Use of a command. It is plain if it is for a POSIX shell, and nothing else in the input changes what it does.
 func Running(place project.Place, command string, plain bool) Use {
+	if len(command) > maxCommandBytes {
+		return unread()
+	}
 	// A command reaches the files of its folder without naming it.
-	u := Reading(place, ".")
+	u, moved := Reading(place, "."), movesAround(place)
 	u.Shell = plain && u.Class == protocol.ClassLook
 	u.Class, u.ReadOnly, u.Command = protocol.ClassOther, false, command
-	u.AlwaysAsk = u.namesStanding() || rules.CommandChangesStanding(unmoved(command))
+	u.AlwaysAsk = moved.nameStanding(u.FullPaths) || rules.CommandChangesStanding(command) || moved.commandChanges(command)
 	return u
 }
 
 // Reading is the Use of a call that only reads those paths.
 func Reading(place project.Place, paths ...string) Use {
+	if len(paths) > MaxPaths {
+		return unread()
+	}
 	u := Use{Judgement: protocol.Judgement{Class: protocol.ClassLook}, ReadOnly: true}
 	for _, given := range paths {
 		found := place.Locate(strings.TrimSpace(given))
@@ -84,7 +92,7 @@ func Editing(place project.Place, paths ...string) Use {
 	} else {
 		u.Class = protocol.ClassOther
 	}
-	u.ReadOnly, u.AlwaysAsk = false, u.namesStanding()
+	u.ReadOnly, u.AlwaysAsk = false, u.Unread || (len(paths) > 0 && movesAround(place).nameStanding(u.FullPaths))
 	return u
 }
 
@@ -101,20 +109,13 @@ func Foreign(place project.Place, tool string, input Fields) Use {
 		}
 	}
 	use := Other(place, slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
-	if use.Command = Take[string](input, "command"); use.Command != "" {
+	if use.Command = Take[string](input, "command"); len(use.Command) > maxCommandBytes {
+		return unread()
+	} else if use.Command != "" {
 		use.AlwaysAsk = use.AlwaysAsk || Running(place, use.Command, false).AlwaysAsk
 	}
 	use.AlwaysAsk = use.AlwaysAsk || mentions(tool, "schedul", "cron", "trigger", "sendmessage", "postmessage")
 	return use
-}
-
-func (u Use) namesStanding() bool {
-	for _, path := range u.FullPaths {
-		if rules.ChangesStanding(unmoved(path)) {
-			return true
-		}
-	}
-	return false
 }
 
 // SendsAddress reports whether a call that could reach the network holds the account's email address.

@@ -4,7 +4,6 @@ package courier
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
@@ -36,23 +35,7 @@ type courier struct {
 }
 
 // Main is `beckon courier FOLDER`, which hooks start.
-func Main(args []string) int {
-	if len(args) != 1 || args[0] == "" {
-		return 1
-	}
-	folder := run.Folder{Home: config.Load().Dir, ID: args[0]}
-	// A hook that looks for a courier holds the role for a moment.
-	release := folder.Take(run.Courier, time.Second)
-	if release == nil {
-		return 0
-	}
-	defer release()
-	if err := serve(folder, release); err != nil && !errors.Is(err, run.ErrGone) {
-		hooklog.Note(folder.Home, "courier", err)
-		return 1
-	}
-	return 0
-}
+func Main(args []string) int { return run.Serve(run.Courier, args, serve) }
 
 func serve(folder run.Folder, release func()) error {
 	ctx, cancel := context.WithCancel(context.Background())

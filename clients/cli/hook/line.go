@@ -19,24 +19,9 @@ import (
 
 // Line is `beckon line FOLDER`, which hooks start for an agent that can be reached outside them.
 // It handles each event that it hears as a hook would, and lasts as long as the agent.
-func Line(args []string) int {
-	if len(args) != 1 || args[0] == "" {
-		return 1
-	}
-	folder := run.Folder{Home: config.Load().Dir, ID: args[0]}
-	release := folder.Take(run.Line, time.Second)
-	if release == nil {
-		return 0
-	}
-	defer release()
-	if err := follow(folder); err != nil && !errors.Is(err, run.ErrGone) {
-		hooklog.Note(folder.Home, "line", err)
-		return 1
-	}
-	return 0
-}
+func Line(args []string) int { return run.Serve(run.Line, args, follow) }
 
-func follow(folder run.Folder) error {
+func follow(folder run.Folder, _ func()) error {
 	state, err := folder.Read()
 	if err != nil {
 		return err

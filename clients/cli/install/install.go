@@ -2,6 +2,7 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,6 +30,18 @@ type Status struct {
 	File string
 	// Problems each say why hooks wouldn't run, and what to do.
 	Problems []string
+}
+
+// Unreadable is the status of a settings file that can't be opened or parsed.
+func Unreadable(err error) Status {
+	return Status{Problems: []string{fmt.Sprintf("%v. Correct it, then run `beckon setup`.", err)}}
+}
+
+// InUse counts an agent's folder as well as its program, since desktop apps and editors' extensions put nothing on the PATH.
+func InUse(program, folder string) bool {
+	_, notOnPath := exec.LookPath(program)
+	_, noFolder := os.Stat(folder)
+	return notOnPath == nil || noFolder == nil
 }
 
 // Site is the computer that is being set up.

@@ -20,7 +20,6 @@ import (
 
 	"github.com/beckon/beckon/clients/cli/config"
 	"github.com/beckon/beckon/clients/cli/hooklog"
-	"github.com/beckon/beckon/clients/cli/process"
 	"github.com/beckon/beckon/shared/beckon"
 )
 
@@ -176,56 +175,4 @@ func (f Folder) write(name string, data []byte) error {
 		return err
 	}
 	return os.Rename(f.path("next"), f.path(name))
-}
-
-// Role is a job that one process at a time does for an agent.
-type Role string
-
-// The roles.
-const (
-	Courier Role = "courier"
-	// Waker waits for a message with which to wake an idle agent.
-	Waker Role = "waker"
-	// Channel does so in its place, by another route.
-	Channel Role = "channel"
-	// Line follows the agent outside its hooks.
-	Line Role = "line"
-	// Messenger claims messages and hands them over.
-	Messenger Role = "messenger"
-)
-
-// Take returns a function that gives the role up again, or nil if another process kept it for that long.
-func (f Folder) Take(role Role, wait time.Duration) (release func()) {
-	lock := flock.New(f.path(string(role) + ".lock"))
-	held, _ := lock.TryLock()
-	if !held && wait > 0 {
-		ctx, cancel := context.WithTimeout(context.Background(), wait)
-		defer cancel()
-		held, _ = lock.TryLockContext(ctx, 10*lockRetry)
-	}
-	if !held {
-		return nil
-	}
-	return func() { _ = lock.Close() }
-}
-
-// Taken reports whether some process has the role.
-func (f Folder) Taken(role Role) bool {
-	release := f.Take(role, 0)
-	if release != nil {
-		release()
-	}
-	return release == nil
-}
-
-// CallCourier starts the agent's courier unless it is running.
-func (f Folder) CallCourier() error { return f.Call(Courier) }
-
-// Call starts `beckon ROLE FOLDER` unless some process has that role.
-func (f Folder) Call(role Role) error {
-	if f.Taken(role) {
-		return nil
-	}
-	// It works from the root so that it keeps no folder in use.
-	return process.Detach(string(filepath.Separator), string(role), f.ID)
 }

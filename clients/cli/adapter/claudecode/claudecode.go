@@ -17,10 +17,7 @@ import (
 	"github.com/beckon/beckon/shared/beckon"
 )
 
-const (
-	kind            = "claude-code"
-	maxSessionBytes = 200
-)
+const kind = "claude-code"
 
 // Adapter translates Claude Code's hook events.
 type Adapter struct{ Installer }
@@ -55,7 +52,7 @@ func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (a
 		return adapter.Event{}, nil
 	case err != nil:
 		return adapter.Event{}, errors.New("the input is not the JSON of a Claude Code hook")
-	case p.Session == "" || len(p.Session) > maxSessionBytes:
+	case !adapter.UsableSession(p.Session):
 		return adapter.Event{}, errors.New("the input has no usable session_id")
 	case p.Event == "PermissionRequest" && p.Tool == "":
 		return adapter.Event{}, errors.New("the permission request names no tool")
@@ -84,6 +81,7 @@ func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (a
 		}
 		return e, nil
 	}
+	shed := adapter.Shed(&p.Input)
 	p.translate(&e, input)
 	e.Use = func(place project.Place) adapter.Use { return p.use(place, getenv("CLAUDE_CONFIG_DIR")) }
 	// Messages, Stops and the todo list are the main agent's.
@@ -93,7 +91,7 @@ func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (a
 	if e.Helper != "" {
 		e.Todos = nil
 	}
-	return e, nil
+	return e.UnreadIf(shed), nil
 }
 
 func (p payload) translate(e *adapter.Event, input []byte) {
@@ -130,6 +128,7 @@ func (p payload) translate(e *adapter.Event, input []byte) {
 	case "PostToolBatch":
 		e.Type = adapter.Settled
 		for _, call := range p.Batch {
+			adapter.Shed(&call.Input)
 			e.Calls = append(e.Calls, call.identify())
 		}
 	case "Stop":

@@ -2,7 +2,6 @@ package claudecode
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
@@ -12,13 +11,12 @@ import (
 
 // describer takes each field that it understands out of the input, so that what is left at the end is unknown.
 type describer struct {
-	place project.Place
+	adapter.Card
 	input adapter.Fields
-	call  protocol.Call
 }
 
 func (d *describer) permission(c toolCall) {
-	d.call.Tool = c.Tool
+	d.Tool = c.Tool
 	switch c.Tool {
 	case "Bash", "PowerShell":
 		d.command()
@@ -36,10 +34,10 @@ func (d *describer) permission(c toolCall) {
 		}
 		d.file(protocol.Read, pattern)
 	case "WebFetch":
-		d.call.Action, d.call.Summary = protocol.Fetch, d.text("url")
+		d.Action, d.Summary = protocol.Fetch, d.text("url")
 		d.input.Skip("prompt")
 	case "WebSearch":
-		d.call.Action, d.call.Summary = protocol.Search, d.text("query")
+		d.Action, d.Summary = protocol.Search, d.text("query")
 		d.input.Skip("allowed_domains", "blocked_domains")
 	case "Write", "Edit", "MultiEdit":
 		d.change(c.Tool)
@@ -49,43 +47,39 @@ func (d *describer) permission(c toolCall) {
 		d.file(protocol.Edit, d.text("notebook_path"))
 		d.input = nil
 	case "Agent", "Task":
-		d.call.Action, d.call.Summary, d.call.Description = protocol.Subagent, d.text("subagent_type"), d.text("description")
+		d.Action, d.Summary, d.Description = protocol.Subagent, d.text("subagent_type"), d.text("description")
 		d.input = nil
 	default:
 		// The card says nothing of these but their arguments, so no field is left out.
-		d.call.Action, d.input = protocol.Other, nil
+		d.Action, d.input = protocol.Other, nil
 		if strings.HasPrefix(c.Tool, "mcp__") {
-			d.call.Action = protocol.MCP
+			d.Action = protocol.MCP
 		}
 	}
 	d.done()
 	if adapter.FieldsOf(c.Input) != nil {
-		d.call.Arguments = protocol.Arguments(c.Input)
+		d.Arguments = protocol.Arguments(c.Input)
 	}
 }
 
 func (d *describer) command() {
-	d.call.Action, d.call.Summary, d.call.Description = protocol.Run, d.text("command"), d.text("description")
+	d.Action, d.Summary, d.Description = protocol.Run, d.text("command"), d.text("description")
 	d.input.Skip("timeout")
-	if dir := d.place.Locate("."); dir.Outside {
-		d.note("Runs outside the project, in " + dir.Shown)
-	} else if dir.Shown != "." {
-		d.note("Runs in " + dir.Shown)
-	}
+	d.RunsIn(d.Locate("."))
 	if d.flag("run_in_background") {
-		d.note("Runs in the background")
+		d.Note("Runs in the background")
 	}
 	if d.flag("dangerouslyDisableSandbox") {
-		d.note("Runs outside the sandbox")
+		d.Note("Runs outside the sandbox")
 	}
 }
 
 func (d *describer) file(action protocol.Action, given string) project.Path {
-	found := d.place.Locate(given)
-	d.call.Action, d.call.Summary, d.call.Outside = action, found.Shown, found.Outside
+	found := d.Place.Locate(given)
+	d.Action, d.Summary, d.Outside = action, found.Shown, found.Outside
 	// Claude Code trims a path before it opens it.
 	if found.Unsure || given != strings.TrimSpace(given) {
-		d.gap(protocol.GapNotShown)
+		d.Gap(protocol.GapNotShown)
 	}
 	return found
 }
@@ -93,16 +87,5 @@ func (d *describer) file(action protocol.Action, given string) project.Path {
 func (d *describer) text(name string) string { return adapter.Take[string](d.input, name) }
 func (d *describer) flag(name string) bool   { return adapter.Take[bool](d.input, name) }
 
-func (d *describer) done() {
-	if len(d.input) > 0 {
-		d.gap(protocol.GapUnknownField)
-	}
-}
-
-func (d *describer) note(text string) { d.call.Notes = append(d.call.Notes, text) }
-
-func (d *describer) gap(gap protocol.Gap) {
-	if !slices.Contains(d.call.Gaps, gap) {
-		d.call.Gaps = append(d.call.Gaps, gap)
-	}
-}
+// done counts even a null field as unknown.
+func (d *describer) done() { d.GapIf(len(d.input) > 0, protocol.GapUnknownField) }

@@ -18,7 +18,7 @@ type edit struct {
 func (d *describer) change(tool string) {
 	given := d.text("file_path")
 	file := d.file(protocol.Edit, given)
-	before, exists, err := filechange.Read(file.Real)
+	before, exists := d.Read(file)
 	change := protocol.Change{Path: file.Shown, Outside: file.Outside, Kind: "create"}
 	var after string
 	exact := true
@@ -32,7 +32,7 @@ func (d *describer) change(tool string) {
 			change.Kind = "edit"
 		}
 		if !exists && len(edits) == 1 && edits[0].old != "" {
-			d.note("The file wasn't found, so line numbers count from the replaced text")
+			d.Note("The file wasn't found, so line numbers count from the replaced text")
 			before = edits[0].old
 		}
 		// Claude Code matches as if every line ended in a newline alone, and keeps the file's endings.
@@ -41,14 +41,9 @@ func (d *describer) change(tool string) {
 			before, after = edits[0].old, edits[0].new
 		}
 	}
-	if err != nil || !exact || given == "" {
-		d.gap(protocol.GapNotShown)
-	}
-	var whole bool
-	if change.Diff, whole = filechange.Hunks(before, after); !whole {
-		d.gap(protocol.GapCut)
-	}
-	d.call.Changes = []protocol.Change{change}
+	d.GapIf(!exact || given == "", protocol.GapNotShown)
+	change.Diff = d.Hunks(before, after)
+	d.Changes = []protocol.Change{change}
 }
 
 func (d *describer) edits(tool string) []edit {
@@ -61,7 +56,7 @@ func (d *describer) edits(tool string) []edit {
 	var edits []edit
 	for _, fields := range adapter.Take[[]map[string]json.RawMessage](d.input, "edits") {
 		if edits = append(edits, read(fields)); len(fields) > 0 {
-			d.gap(protocol.GapUnknownField)
+			d.Gap(protocol.GapUnknownField)
 		}
 	}
 	return edits
@@ -70,7 +65,13 @@ func (d *describer) edits(tool string) []edit {
 // apply makes the edits as Claude Code would. It isn't exact if some text isn't found just
 // once, since Claude Code then tries looser matches, such as with other quotation marks.
 func apply(text string, edits []edit) (after string, replacements int, exact bool) {
+	// Each edit searches all of the text, and may multiply its length.
+	const maxSearched = 64 * filechange.MaxBytes
+	searched := 0
 	for _, e := range edits {
+		if searched += len(text); searched > maxSearched || len(text) > filechange.MaxBytes {
+			return "", 0, false
+		}
 		if e.old == "" {
 			if strings.TrimSpace(text) != "" {
 				return "", 0, false

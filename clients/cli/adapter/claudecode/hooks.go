@@ -1,15 +1,6 @@
 package claudecode
 
-// Hook is one entry in Claude Code's settings. None has a matcher.
-type Hook struct {
-	Event          string
-	Args           []string
-	TimeoutSeconds int
-	// AsyncRewake runs the hook in the background, and wakes the session if it exits with 2.
-	AsyncRewake bool
-	// RewakeMessage and RewakeSummary replace the words "hook error", for the model and for the terminal.
-	RewakeMessage, RewakeSummary string
-}
+import "github.com/beckon/beckon/clients/cli/install"
 
 const (
 	briefSeconds = 10
@@ -23,22 +14,24 @@ const (
 	wakeFlag = "--wake"
 )
 
-// Hooks lists the entries that set-up installs.
-func Hooks() []Hook {
-	args := []string{"hook", kind}
-	hooks := []Hook{{Event: "PermissionRequest", Args: args, TimeoutSeconds: waitSeconds}, {Event: "PreToolUse", Args: args, TimeoutSeconds: holdSeconds}}
-	for _, event := range []string{
+// wanted lists the entries that set-up installs. None has a matcher.
+func wanted(site install.Site) install.Hooks {
+	hooks := install.Hooks{Kind: kind, Binary: site.Binary}
+	add := func(handler install.Handler, events ...string) {
+		handler.Type, handler.Command, handler.Args = "command", site.Binary, append([]string{"hook", kind}, handler.Args...)
+		for _, event := range events {
+			hooks.Wanted = append(hooks.Wanted, install.Hook{Event: event, Handler: handler})
+		}
+	}
+	add(install.Handler{Timeout: waitSeconds}, "PermissionRequest")
+	add(install.Handler{Timeout: holdSeconds}, "PreToolUse")
+	add(install.Handler{Timeout: briefSeconds},
 		"SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "StopFailure", "Notification",
-		"PostToolUse", "PostToolUseFailure", "PostToolBatch", "SubagentStart", "SubagentStop",
-	} {
-		hooks = append(hooks, Hook{Event: event, Args: args, TimeoutSeconds: briefSeconds})
-	}
-	// A turn that is interrupted ends with no event, so a waiter must be in place from its start.
-	for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop"} {
-		hooks = append(hooks, Hook{
-			Event: event, Args: []string{"hook", kind, wakeFlag}, TimeoutSeconds: wakeSeconds,
-			AsyncRewake: true, RewakeMessage: "From Beckon:", RewakeSummary: "Message from Beckon",
-		})
-	}
+		"PostToolUse", "PostToolUseFailure", "PostToolBatch", "SubagentStart", "SubagentStop")
+	// This one runs in the background, and wakes the session by exiting with 2. Its two texts replace the words "hook error".
+	// A turn that is interrupted ends with no event, so it must be in place from a turn's start.
+	add(install.Handler{
+		Args: []string{wakeFlag}, Timeout: wakeSeconds, AsyncRewake: true, RewakeMessage: "From Beckon:", RewakeSummary: "Message from Beckon",
+	}, "SessionStart", "UserPromptSubmit", "Stop")
 	return hooks
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -19,11 +18,8 @@ type Installer struct{}
 func (Installer) Kind() string { return kind }
 func (Installer) Name() string { return "Claude Code" }
 
-// Found counts its folder too, since the desktop app and the editors' extensions put nothing on the PATH.
 func (Installer) Found(site install.Site) bool {
-	_, notOnPath := exec.LookPath("claude")
-	_, noFolder := os.Stat(filepath.Dir(userSettings(site)))
-	return notOnPath == nil || noFolder == nil
+	return install.InUse("claude", filepath.Dir(userSettings(site)))
 }
 
 func (Installer) Install(site install.Site) (file string, changed bool, err error) {
@@ -49,7 +45,7 @@ func (Installer) Inspect(site install.Site) install.Status {
 	path := cmp.Or(managed.hooksFile, userSettings(site))
 	file, err := settingsfile.Open(path)
 	if err != nil {
-		return install.Status{Problems: []string{fmt.Sprintf("%v. Correct it, then run `beckon setup`.", err)}}
+		return install.Unreadable(err)
 	}
 	repair, disabledIn := "Run `beckon setup`.", managed.disabledIn
 	if managed.hooksFile != "" {
@@ -74,17 +70,6 @@ func (Installer) Inspect(site install.Site) install.Status {
 			`"allowManagedHooksOnly" in %s stops your own hooks. Ask an administrator to add those of `+"`beckon setup --print-managed`.", managed.exclusiveIn))
 	}
 	return status
-}
-
-func wanted(site install.Site) install.Hooks {
-	hooks := install.Hooks{Kind: kind, Binary: site.Binary}
-	for _, hook := range Hooks() {
-		hooks.Wanted = append(hooks.Wanted, install.Hook{Event: hook.Event, Handler: install.Handler{
-			Type: "command", Command: site.Binary, Args: hook.Args, Timeout: float64(hook.TimeoutSeconds),
-			AsyncRewake: hook.AsyncRewake, RewakeMessage: hook.RewakeMessage, RewakeSummary: hook.RewakeSummary,
-		}})
-	}
-	return hooks
 }
 
 func userSettings(site install.Site) string {

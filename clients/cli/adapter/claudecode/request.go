@@ -11,8 +11,6 @@ import (
 	"github.com/beckon/beckon/shared/protocol"
 )
 
-const deniedInBeckon = "The user denied this in Beckon."
-
 // request is a PermissionRequest event, which questions and plans raise too.
 type request struct {
 	toolCall
@@ -45,12 +43,12 @@ func (r request) Offering(prefix string) adapter.Request {
 func (r request) HidesPrompt() bool { return r.subagent != "" }
 
 func (r request) Describe(place project.Place) protocol.Call {
-	d := describer{place: place, input: adapter.FieldsOf(r.Input), call: protocol.Call{Kind: r.Kind(), Subagent: r.subagent}}
-	switch d.call.Kind {
+	d := describer{adapter.Card{Call: protocol.Call{Kind: r.Kind(), Subagent: r.subagent}, Place: place}, adapter.FieldsOf(r.Input)}
+	switch d.Kind {
 	case beckon.Question:
-		d.call.Questions = questionsIn(d.input["questions"])
+		d.Questions = questionsIn(d.input["questions"])
 	case beckon.Plan:
-		d.call.Plan = d.text("plan")
+		d.Plan = d.text("plan")
 		d.input.Skip("planFilePath")
 		// It grants permissions along with the plan, which the card doesn't show.
 		if string(d.input["allowedPrompts"]) == "[]" {
@@ -60,15 +58,15 @@ func (r request) Describe(place project.Place) protocol.Call {
 	default:
 		d.permission(r.toolCall)
 		for _, o := range r.offers(place) {
-			d.call.Offers = append(d.call.Offers, o.Offer)
+			d.Offers = append(d.Offers, o.Offer)
 		}
 	}
-	return d.call
+	return d.Call
 }
 
 func (r request) Reply(place project.Place, answer protocol.Answer) (out adapter.Output, result string) {
 	if answer.Decision == beckon.Deny {
-		return decide(object{"behavior": "deny", "message": cmp.Or(strings.TrimSpace(answer.Feedback), r.refusal())}), ""
+		return decide(object{"behavior": "deny", "message": r.refusal(answer)}), ""
 	}
 	decision := object{"behavior": "allow"}
 	// An allow counts for a question or a plan only if it comes with the input.
@@ -88,12 +86,10 @@ func (r request) Reply(place project.Place, answer protocol.Answer) (out adapter
 	return decide(decision), result
 }
 
-func (r request) refusal() string {
-	switch r.Kind() {
-	case beckon.Question:
-		return "The user chose not to answer."
-	case beckon.Plan:
-		return "The user didn't approve this plan. Keep planning."
+func (r request) refusal(answer protocol.Answer) string {
+	usual := map[beckon.RequestKind]string{
+		beckon.Question: "The user chose not to answer.",
+		beckon.Plan:     "The user didn't approve this plan. Keep planning.",
 	}
-	return deniedInBeckon
+	return cmp.Or(strings.TrimSpace(answer.Feedback), usual[r.Kind()], adapter.Denial(answer))
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/shared/beckon"
-	"github.com/beckon/beckon/shared/protocol"
 )
 
 const (
@@ -66,27 +65,20 @@ func (c toolCall) todos(event []byte) func([]adapter.Todo) []adapter.Todo {
 		case c.Tool == "TodoWrite":
 			list = nil
 			for _, step := range p.Input.Todos {
-				list = append(list, todo("", step.Content, step.Status))
+				list = append(list, adapter.NewTodo("", step.Content, step.Status))
 			}
 		case c.Tool == "TaskCreate":
 			// Claude Code puts a list away once all of it is done.
 			if !slices.ContainsFunc(list, func(t adapter.Todo) bool { return t.Status != "completed" }) {
 				list = nil
 			}
-			list = append(list, todo(p.Response.Task.ID, p.Input.Subject, ""))
+			list = append(list, adapter.NewTodo(p.Response.Task.ID, p.Input.Subject, ""))
 		case i < 0:
 		case p.Input.Status == "deleted":
 			list = slices.Delete(list, i, i+1)
 		default:
-			list[i] = todo(list[i].ID, cmp.Or(p.Input.Subject, list[i].Text), cmp.Or(p.Input.Status, list[i].Status))
+			list[i] = adapter.NewTodo(list[i].ID, cmp.Or(p.Input.Subject, list[i].Text), cmp.Or(p.Input.Status, list[i].Status))
 		}
 		return list
 	}
-}
-
-func todo(id, text, status string) adapter.Todo {
-	if status != "in_progress" && status != "completed" {
-		status = "pending"
-	}
-	return adapter.Todo{ID: id, Todo: protocol.Todo{Text: text, Status: status}}
 }

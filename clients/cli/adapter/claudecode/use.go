@@ -46,7 +46,7 @@ type held struct{ adapter.Request }
 
 func (held) Reply(_ project.Place, answer protocol.Answer) (out adapter.Output, result string) {
 	if answer.Decision != beckon.Allow {
-		out = beforeTool("deny", cmp.Or(strings.TrimSpace(answer.Feedback), deniedInBeckon))
+		out = beforeTool("deny", adapter.Denial(answer))
 	}
 	return out, ""
 }

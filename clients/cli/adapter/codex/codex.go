@@ -15,12 +15,10 @@ import (
 	"github.com/beckon/beckon/clients/cli/adapter"
 	"github.com/beckon/beckon/clients/cli/process"
 	"github.com/beckon/beckon/shared/beckon"
-	"github.com/beckon/beckon/shared/protocol"
 )
 
 const (
-	kind            = "codex"
-	maxSessionBytes = 200
+	kind = "codex"
 
 	shellTool    = "Bash"
 	patchTool    = "apply_patch"
@@ -29,7 +27,10 @@ const (
 )
 
 // Adapter translates Codex's hook events, and follows its daemon.
-type Adapter struct{ Installer }
+type Adapter struct {
+	Installer
+	adapter.Blind
+}
 
 // payload is what Beckon reads of a hook's input.
 type payload struct {
@@ -56,7 +57,7 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 	switch err := adapter.Decode(input, &p); {
 	case err != nil:
 		return adapter.Event{}, errors.New("the input is not the JSON of a Codex hook")
-	case p.Session == "" || len(p.Session) > maxSessionBytes:
+	case !adapter.UsableSession(p.Session):
 		return adapter.Event{}, errors.New("the input has no usable session_id")
 	case p.Event == "PermissionRequest" && p.Tool == "":
 		return adapter.Event{}, errors.New("the permission request names no tool")
@@ -67,7 +68,7 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 	e := adapter.Event{Session: p.Session, Dir: p.Dir, Helper: p.AgentID}
 	// A session that `codex exec` began may have been resumed in a terminal, where it can ask.
 	if e.Scripted = p.Mode == "bypassPermissions" && p.Transcript.beganByExec(); !e.Scripted {
-		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage}
+		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage, beckon.CanModeAnswer}
 	}
 	if e.Scripted && adapter.Unattended(getenv) {
 		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMode}
@@ -75,6 +76,7 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 	if e.Helper != "" {
 		e.HelperName = cmp.Or(p.AgentType, "subagent")
 	}
+	shed := adapter.Shed(&p.Input)
 	p.translate(&e, getenv)
 	// Messages and the todo list are the main agent's.
 	if e.Helper != "" {
@@ -83,7 +85,7 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 	if e.Scripted {
 		e.Say, e.Follow = nil, false
 	}
-	return e, nil
+	return e.UnreadIf(shed), nil
 }
 
 func (p payload) translate(e *adapter.Event, getenv func(string) string) {
@@ -179,16 +181,8 @@ func (p payload) todos() func([]adapter.Todo) []adapter.Todo {
 	}
 	return func([]adapter.Todo) (list []adapter.Todo) {
 		for _, step := range input.Plan {
-			if step.Status != "in_progress" && step.Status != "completed" {
-				step.Status = "pending"
-			}
-			list = append(list, adapter.Todo{Todo: protocol.Todo{Text: step.Step, Status: step.Status}})
+			list = append(list, adapter.NewTodo("", step.Step, step.Status))
 		}
 		return list
 	}
-}
-
-// Terminal is unknown: only the socket tells of a prompt.
-func (Adapter) Terminal(string, process.ID, func(string) string) adapter.Terminal {
-	return adapter.Unknown
 }

@@ -37,7 +37,7 @@ func (h held) card(place project.Place) *card {
 	case shellTool:
 		c.Action, c.Summary, c.Description = protocol.Run, adapter.Take[string](input, "command"), adapter.Take[string](input, "description")
 		h.command(c)
-		c.done(input)
+		c.Done(input)
 	case patchTool:
 		c.Action = protocol.Edit
 		patch := adapter.Take[string](input, "command")
@@ -45,9 +45,9 @@ func (h held) card(place project.Place) *card {
 		pending, recorded := h.pending()
 		direct := slices.ContainsFunc(pending, func(call modelCall) bool { return strings.TrimSpace(call.Input) == strings.TrimSpace(patch) })
 		if !c.patch(patch) || (recorded && !direct) {
-			c.gap(protocol.GapNotShown)
+			c.Gap(protocol.GapNotShown)
 		}
-		c.done(input)
+		c.Done(input)
 	default:
 		// The card says nothing of these but their arguments, so no field is left out.
 		if strings.HasPrefix(h.tool, "mcp__") {
@@ -69,33 +69,29 @@ func (h held) command(c *card) {
 	}
 	switch {
 	case c.Summary == "", recorded && len(slices.Compact(matches)) != 1:
-		c.gap(protocol.GapNotShown)
+		c.Gap(protocol.GapNotShown)
 	case !recorded:
-		c.note("May run in any folder, outside the sandbox")
+		c.Note("May run in any folder, outside the sandbox")
 		c.altered = true
 	default:
 		fields := adapter.FieldsOf([]byte(matches[0]))
 		c.runsIn(cmp.Or(adapter.Take[string](fields, "workdir"), "."))
 		if shell := adapter.Take[string](fields, "shell"); shell != "" {
-			c.note("Is run by " + shell)
+			c.Note("Is run by " + shell)
 			c.altered = true
 		}
 		c.granting(adapter.Take[json.RawMessage](fields, "additional_permissions"))
 		fields.Skip("cmd", "sandbox_permissions", "justification", "prefix_rule", "login", "tty", "yield_time_ms", "max_output_tokens")
-		c.done(fields)
+		c.Done(fields)
 	}
 }
 
 func (held) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, string) {
 	decision := object{"behavior": "allow"}
 	if answer.Decision != beckon.Allow {
-		decision = object{"behavior": "deny", "message": denial(answer)}
+		decision = object{"behavior": "deny", "message": adapter.Denial(answer)}
 	}
 	return reply(object{"hookSpecificOutput": object{"hookEventName": "PermissionRequest", "decision": decision}}), ""
-}
-
-func denial(answer protocol.Answer) string {
-	return cmp.Or(strings.TrimSpace(answer.Feedback), "The user denied this in Beckon.")
 }
 
 // gated is a PreToolUse event that a guardrail has stopped. Codex can't be made to ask, so there is no prompt to hide.
@@ -107,5 +103,5 @@ func (gated) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, str
 	if answer.Decision == beckon.Allow {
 		return adapter.Output{}, ""
 	}
-	return refuse(denial(answer)), ""
+	return refuse(adapter.Denial(answer)), ""
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -23,11 +22,8 @@ type Installer struct{}
 func (Installer) Kind() string { return kind }
 func (Installer) Name() string { return "Codex" }
 
-// Found counts its folder too, since the desktop app and the editors' extensions put nothing on the PATH.
 func (Installer) Found(site install.Site) bool {
-	_, notOnPath := exec.LookPath("codex")
-	_, noFolder := os.Stat(filepath.Dir(userHooks(site)))
-	return notOnPath == nil || noFolder == nil
+	return install.InUse("codex", filepath.Dir(userHooks(site)))
 }
 
 func (i Installer) Install(site install.Site) (file string, changed bool, err error) {
@@ -55,7 +51,7 @@ func (Installer) Inspect(site install.Site) install.Status {
 	}
 	file, err := settingsfile.Open(path)
 	if err != nil {
-		return install.Status{Problems: []string{fmt.Sprintf("%v. Correct it, then run `beckon setup`.", err)}}
+		return install.Unreadable(err)
 	}
 	status := wanted(site).Status(file, repair)
 	if status.File == "" {

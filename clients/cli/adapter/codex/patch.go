@@ -1,8 +1,11 @@
 package codex
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/beckon/beckon/clients/cli/adapter"
 )
 
 const marker = "*** "
@@ -16,6 +19,9 @@ func (c *card) patch(text string) (exact bool) {
 	}
 	exact = true
 	for lines = lines[1 : len(lines)-1]; len(lines) > 0; {
+		if len(c.paths) > adapter.MaxPaths {
+			return false
+		}
 		end := 1
 		for end < len(lines) && !startsFile(lines[end]) {
 			end++
@@ -36,6 +42,15 @@ func (c *card) patchFile(header string, body []string) (exact bool) {
 	exact = plain(path) && !slices.ContainsFunc(body, func(line string) bool {
 		return !strings.HasPrefix(line, marker) && strings.HasPrefix(strings.TrimSpace(line), marker)
 	})
+	moveTo := ""
+	if verb == "Update" && len(body) > 0 && strings.HasPrefix(body[0], marker+"Move to: ") {
+		moveTo, body = strings.TrimPrefix(body[0], marker+"Move to: "), body[1:]
+	}
+	if slices.Contains(c.paths, path) {
+		// A second change can't be shown, so the file isn't compared again. Rules still judge where it moves to.
+		c.locate(cmp.Or(moveTo, path))
+		return false
+	}
 	switch verb {
 	case "Add":
 		var text strings.Builder
@@ -50,13 +65,9 @@ func (c *card) patchFile(header string, body []string) (exact bool) {
 		c.remove(path)
 		return exact && len(body) == 0
 	case "Update":
-		moveTo := ""
-		if len(body) > 0 && strings.HasPrefix(body[0], marker+"Move to: ") {
-			moveTo, body = strings.TrimPrefix(body[0], marker+"Move to: "), body[1:]
-		}
-		before, exists := c.read(c.locate(path))
+		before, exists := c.Read(c.locate(path))
 		after, applied := apply(before, body)
-		c.update(path, moveTo, c.hunks(before, after))
+		c.update(path, moveTo, c.Hunks(before, after))
 		return exact && plain(moveTo) && exists && applied
 	}
 	return false
@@ -102,35 +113,45 @@ func chunksOf(body []string) (chunks []chunk, ok bool) {
 // apply takes each chunk's first match after the one before, as Codex does. A chunk that only adds goes at the file's end.
 func apply(text string, body []string) (after string, exact bool) {
 	chunks, ok := chunksOf(body)
-	var rest, done, appended []string
+	// Every line here has a newline on each side, so that a search for text finds only whole lines.
+	rest := "\n"
 	if text != "" {
-		rest = strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+		rest += strings.TrimSuffix(text, "\n") + "\n"
 	}
+	var done, appended strings.Builder
 	for _, c := range chunks {
 		at := 0
 		if c.anchor != "" {
-			if at = slices.Index(rest, c.anchor) + 1; at == 0 {
+			if at = strings.Index(rest, "\n"+c.anchor+"\n"); at < 0 {
 				return text, false
 			}
+			at += 1 + len(c.anchor)
 		}
+		old, into := "\n"+joined(c.old), &done
 		if len(c.old) == 0 {
-			done, rest, appended = append(done, rest[:at]...), rest[at:], append(appended, c.new...)
-			continue
+			into = &appended
+		} else if c.atEnd {
+			at = max(at, len(rest)-len(old))
 		}
-		if c.atEnd {
-			at = max(at, len(rest)-len(c.old))
-		}
-		for at+len(c.old) <= len(rest) && !slices.Equal(rest[at:at+len(c.old)], c.old) {
-			at++
-		}
-		if at+len(c.old) > len(rest) {
+		found := strings.Index(rest[at:], old)
+		if found < 0 {
 			return text, false
 		}
-		done, rest = append(append(done, rest[:at]...), c.new...), rest[at+len(c.old):]
+		done.WriteString(rest[1 : at+found+1])
+		into.WriteString(joined(c.new))
+		rest = rest[at+found+len(old)-1:]
 	}
-	lines := slices.Concat(done, rest, appended)
-	if len(lines) > 0 && lines[len(lines)-1] != "" {
-		lines = append(lines, "")
+	after = done.String() + rest[1:] + appended.String()
+	// Codex takes an empty last line for the file's final newline.
+	if after == "\n" || strings.HasSuffix(after, "\n\n") {
+		after = after[:len(after)-1]
 	}
-	return strings.Join(lines, "\n"), ok
+	return after, ok
+}
+
+func joined(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return strings.Join(lines, "\n") + "\n"
 }

@@ -69,19 +69,19 @@ func (r command) card(place project.Place) *card {
 	c.Summary, c.Description = script(adapter.Take[string](fields, "command")), adapter.Take[string](fields, "reason")
 	if c.Summary == "" || cmp.Or(adapter.Take[string](fields, "kind"), "command") != "command" ||
 		cmp.Or(adapter.Take[string](fields, "environmentId"), "local") != "local" {
-		c.gap(protocol.GapNotShown)
+		c.Gap(protocol.GapNotShown)
 	}
 	c.runsIn(cmp.Or(adapter.Take[string](fields, "cwd"), "."))
 	c.granting(adapter.Take[json.RawMessage](fields, "additionalPermissions"))
 	if network := adapter.Take[struct{ Host string }](fields, "networkApprovalContext"); network.Host != "" {
-		c.note("Connects to " + network.Host)
+		c.Note("Connects to " + network.Host)
 		c.altered = true
 	} else if slices.Contains(adapter.Take[[]any](fields, "availableDecisions"), any(forSession)) {
 		c.Offers = sessionOffer(c.Summary)
 	}
 	// The rules that it proposes would hold in every project, which no answer in Beckon does.
 	fields.Skip("availableDecisions", "commandActions", "proposedExecpolicyAmendment", "proposedNetworkPolicyAmendments")
-	c.done(fields)
+	c.Done(fields)
 	return c
 }
 
@@ -108,13 +108,13 @@ func (r fileChange) card(place project.Place) *card {
 	c, fields := newCard(place, r.subagent, patchTool, protocol.Edit), r.fields()
 	c.Description = adapter.Take[string](fields, "reason")
 	if root := adapter.Take[string](fields, "grantRoot"); root != "" {
-		c.note("Lets it write anywhere in " + place.Locate(root).Real + " for the rest of the session")
+		c.Note("Lets it write anywhere in " + place.Locate(root).Real + " for the rest of the session")
 		c.altered = true
 	}
-	c.done(fields)
+	c.Done(fields)
 	var changes []adapter.Fields
 	if json.Unmarshal(r.changes, &changes) != nil || len(changes) == 0 {
-		c.gap(protocol.GapNotShown)
+		c.Gap(protocol.GapNotShown)
 	}
 	for _, change := range changes {
 		path, diff, how := adapter.Take[string](change, "path"), adapter.Take[string](change, "diff"), adapter.Take[adapter.Fields](change, "kind")
@@ -127,10 +127,10 @@ func (r fileChange) card(place project.Place) *card {
 			moveTo := adapter.Take[string](how, "move_path")
 			c.update(path, moveTo, strings.TrimSuffix(diff, "\n\nMoved to: "+moveTo))
 		default:
-			c.gap(protocol.GapUnknownField)
+			c.Gap(protocol.GapUnknownField)
 		}
-		c.done(change)
-		c.done(how)
+		c.Done(change)
+		c.Done(how)
 	}
 	c.Offers = sessionOffer("Any change to " + c.Summary)
 	return c

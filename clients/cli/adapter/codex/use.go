@@ -48,14 +48,14 @@ func (c *card) use() (u adapter.Use) {
 	plain := c.Complete() && !c.altered
 	switch c.Tool {
 	case shellTool:
-		u = adapter.Running(project.Place{Root: c.place.Root, Dir: c.place.Locate(c.dir).Real}, c.Summary, plain && filepath.Separator == '/')
+		u = adapter.Running(project.Place{Root: c.Place.Root, Dir: c.Place.Locate(c.dir).Real}, c.Summary, plain && filepath.Separator == '/')
 	case patchTool:
 		if plain {
-			return adapter.Editing(c.place, c.paths...)
+			return adapter.Editing(c.Place, c.paths...)
 		}
-		return adapter.Other(c.place, c.paths...)
+		return adapter.Other(c.Place, c.paths...)
 	default:
-		u = adapter.Foreign(c.place, c.Tool, adapter.FieldsOf([]byte(c.Arguments)))
+		u = adapter.Foreign(c.Place, c.Tool, adapter.FieldsOf([]byte(c.Arguments)))
 		// Codex's apps offer these as tools of their own.
 		u.AlwaysAsk = u.AlwaysAsk || strings.Contains(c.Tool, "automation")
 	}

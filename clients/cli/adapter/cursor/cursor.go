@@ -7,16 +7,15 @@ import (
 	"os"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
-	"github.com/beckon/beckon/clients/cli/process"
 )
 
-const (
-	kind            = "cursor"
-	maxSessionBytes = 200
-)
+const kind = "cursor"
 
 // Adapter translates Cursor's hook events. It never replies to one.
-type Adapter struct{ Installer }
+type Adapter struct {
+	Installer
+	adapter.Blind
+}
 
 type payload struct {
 	Event   string   `json:"hook_event_name"`
@@ -47,7 +46,7 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 	default:
 		return adapter.Event{}, nil
 	}
-	if p.Session == "" || len(p.Session) > maxSessionBytes {
+	if !adapter.UsableSession(p.Session) {
 		return adapter.Event{}, errors.New("the input has no usable conversation_id")
 	}
 	// A hook starts in Cursor's own folder, and a window need not have one open.
@@ -58,9 +57,4 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 		e.Dir = e.Dir[1:]
 	}
 	return e, nil
-}
-
-// Terminal is unknown.
-func (Adapter) Terminal(string, process.ID, func(string) string) adapter.Terminal {
-	return adapter.Unknown
 }

@@ -76,7 +76,7 @@ func (Installer) Uninstall(site install.Site) ([]string, error) {
 func (Installer) Inspect(site install.Site) (status install.Status) {
 	file, err := settingsfile.Open(hooksFile(site))
 	if err != nil {
-		return install.Status{Problems: []string{fmt.Sprintf("%v. Correct it, then run `beckon setup`.", err)}}
+		return install.Unreadable(err)
 	}
 	if len(find(site, file, events...)) == 0 {
 		return status

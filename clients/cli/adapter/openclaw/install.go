@@ -3,8 +3,6 @@ package openclaw
 import (
 	"cmp"
 	_ "embed"
-	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/beckon/beckon/clients/cli/install"
@@ -20,9 +18,7 @@ func (Installer) Kind() string { return kind }
 func (Installer) Name() string { return "OpenClaw" }
 
 func (Installer) Found(site install.Site) bool {
-	_, notOnPath := exec.LookPath("openclaw")
-	_, noFolder := os.Stat(stateDir(site))
-	return notOnPath == nil || noFolder == nil
+	return install.InUse("openclaw", stateDir(site))
 }
 
 func (Installer) Install(site install.Site) (file string, changed bool, err error) {

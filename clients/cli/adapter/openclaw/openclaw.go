@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
-	"github.com/beckon/beckon/clients/cli/process"
 	"github.com/beckon/beckon/clients/cli/project"
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
@@ -18,7 +17,10 @@ import (
 const kind = "openclaw"
 
 // Adapter translates what the plugin sends.
-type Adapter struct{ Installer }
+type Adapter struct {
+	Installer
+	adapter.Blind
+}
 
 type payload struct {
 	Type     string          `json:"type"`
@@ -36,9 +38,10 @@ func (Adapter) Parse(input []byte, _ []string, _ func(string) string) (adapter.E
 	if adapter.Decode(input, &p) != nil || p.Session == "" {
 		return adapter.Event{}, errors.New("the input is not what Beckon's plugin for OpenClaw sends")
 	}
+	shed := adapter.Shed(&p.Request)
 	e := adapter.Event{
 		// A session's key can hold a phone number.
-		Session: beckon.DeriveID(p.Session), Dir: p.Dir, PID: p.PID, Abilities: []beckon.Ability{beckon.CanAsk},
+		Session: beckon.DeriveID(p.Session), Dir: p.Dir, PID: p.PID, Abilities: []beckon.Ability{beckon.CanAsk, beckon.CanModeAnswer},
 		// An approval outlives the turn that raised it, as a helper's prompt does.
 		Helper: p.ID, Calls: []adapter.ToolCall{{Key: func() string { return p.ID }}},
 	}
@@ -61,12 +64,7 @@ func (Adapter) Parse(input []byte, _ []string, _ func(string) string) (adapter.E
 			e.Type = adapter.Called
 		}
 	}
-	return e, nil
-}
-
-// Terminal is unknown.
-func (Adapter) Terminal(string, process.ID, func(string) string) adapter.Terminal {
-	return adapter.Unknown
+	return e.UnreadIf(shed), nil
 }
 
 // approval is an exec approval, which OpenClaw's own apps and chats are asked too.
@@ -78,29 +76,25 @@ func (approval) HidesPrompt() bool        { return false }
 func (a approval) Describe(place project.Place) protocol.Call {
 	fields := adapter.FieldsOf(json.RawMessage(a))
 	text := func(name string) string { return adapter.Take[string](fields, name) }
-	call := protocol.Call{Kind: beckon.Permission, Tool: "exec", Action: protocol.Run, Summary: text("command")}
-	switch dir, node := cmp.Or(text("cwd"), "."), text("nodeId"); {
-	case node != "":
-		call.Notes = append(call.Notes, "Runs on the node "+node+", in "+dir)
-	case place.Locate(dir).Shown != ".":
-		call.Notes = append(call.Notes, "Runs in "+place.Locate(dir).Shown)
+	c := adapter.Card{Call: protocol.Call{Kind: beckon.Permission, Tool: "exec", Action: protocol.Run, Summary: text("command")}, Place: place}
+	if dir, node := cmp.Or(text("cwd"), "."), text("nodeId"); node != "" {
+		c.Note("Runs on the node " + node + ", in " + dir)
+	} else {
+		c.RunsIn(c.Locate(dir))
 	}
 	if warning := text("warningText"); warning != "" {
-		call.Notes = append(call.Notes, "OpenClaw warns: "+warning)
+		c.Note("OpenClaw warns: " + warning)
 	}
 	// OpenClaw sends the names of the variables that a command sets but not their values, and masks what looks like a secret.
-	if len(adapter.Take[[]string](fields, "envKeys")) > 0 || call.Summary == "" || strings.Contains(call.Summary, "***") || strings.Contains(call.Summary, "…") {
-		call.Gaps = append(call.Gaps, protocol.GapNotShown)
-	}
+	masked := strings.Contains(c.Summary, "***") || strings.Contains(c.Summary, "…")
+	c.GapIf(len(adapter.Take[[]string](fields, "envKeys")) > 0 || c.Summary == "" || masked, protocol.GapNotShown)
 	fields.Skip(
 		"commandPreview", "commandArgv", "commandAnalysis", "commandSpans", "resolvedPath", "systemRunBinding", "systemRunPlan",
 		"host", "security", "ask", "scope", "allowedDecisions", "unavailableDecisions", "cronExecutionSource", "cronOperationBinding",
 		"agentId", "sessionKey", "sessionId", "runId", "toolCallId", "turnSourceChannel", "turnSourceTo", "turnSourceAccountId", "turnSourceThreadId",
 	)
-	if fields.Unknown() {
-		call.Gaps = append(call.Gaps, protocol.GapUnknownField)
-	}
-	return call
+	c.Done(fields)
+	return c.Call
 }
 
 // use counts a command as plain only if it runs on this computer, in the workspace, as it is written.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
-	"github.com/beckon/beckon/clients/cli/filechange"
 	"github.com/beckon/beckon/shared/protocol"
 )
 
@@ -17,23 +16,24 @@ func (c *card) edit(metadata, args adapter.Fields) {
 	if len(files) == 0 {
 		c.change(path, "", diff, map[bool]string{true: "add"}[c.Tool == "write"])
 	}
-	for _, file := range files {
+	c.GapIf(len(files) > adapter.MaxPaths, protocol.GapCut)
+	for _, file := range files[:min(len(files), adapter.MaxPaths)] {
 		text := func(name string) string { return adapter.Take[string](file, name) }
 		c.change(text("filePath"), text("movePath"), text("patch"), text("type"))
 		file.Skip("relativePath", "additions", "deletions")
-		c.done(file)
+		c.Done(file)
 	}
 	args.Skip("filePath", "content", "oldString", "newString", "replaceAll", "patchText")
-	c.done(args)
-	c.done(metadata)
+	c.Done(args)
+	c.Done(metadata)
 }
 
 func (c *card) change(path, moveTo, diff, how string) {
 	file := c.locate(path)
-	before, exists, err := filechange.Read(file.Real)
+	before, exists := c.Read(file)
 	hunks, fits := restore(diff, before)
-	c.gapIf(err != nil || !fits, protocol.GapNotShown)
-	change := protocol.Change{Path: file.Shown, Outside: file.Outside, Kind: "edit", Diff: hunks}
+	c.GapIf(!fits, protocol.GapNotShown)
+	change := protocol.Change{Kind: "edit", Diff: hunks}
 	switch {
 	case !exists:
 		change.Kind = "create"
@@ -43,14 +43,9 @@ func (c *card) change(path, moveTo, diff, how string) {
 		change.Kind = "delete"
 	}
 	if moveTo != "" {
-		target := c.locate(moveTo)
-		change.MovedTo, change.Outside = target.Shown, change.Outside || target.Outside
-		if _, exists, _ := filechange.Read(target.Real); exists {
-			c.Notes = append(c.Notes, "Overwrites "+target.Shown)
-		}
+		c.Move(&change, c.locate(moveTo))
 	}
-	c.Changes, c.Outside = append(c.Changes, change), c.Outside || change.Outside
-	c.Summary = strings.TrimPrefix(c.Summary+", ", ", ") + file.Shown
+	c.Change(file, change)
 }
 
 // restore returns a diff's hunks with the indentation that OpenCode strips from

@@ -3,8 +3,6 @@ package opencode
 import (
 	"cmp"
 	_ "embed"
-	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/beckon/beckon/clients/cli/install"
@@ -20,9 +18,7 @@ func (Installer) Kind() string { return kind }
 func (Installer) Name() string { return "OpenCode" }
 
 func (Installer) Found(site install.Site) bool {
-	_, notOnPath := exec.LookPath("opencode")
-	_, noFolder := os.Stat(configDir(site))
-	return notOnPath == nil || noFolder == nil
+	return install.InUse("opencode", configDir(site))
 }
 
 func (Installer) Install(site install.Site) (file string, changed bool, err error) {

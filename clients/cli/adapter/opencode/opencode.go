@@ -9,16 +9,17 @@ import (
 	"strings"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
-	"github.com/beckon/beckon/clients/cli/process"
 	"github.com/beckon/beckon/clients/cli/project"
 	"github.com/beckon/beckon/shared/beckon"
-	"github.com/beckon/beckon/shared/protocol"
 )
 
 const kind = "opencode"
 
 // Adapter translates what the plugin sends.
-type Adapter struct{ Installer }
+type Adapter struct {
+	Installer
+	adapter.Blind
+}
 
 type payload struct {
 	Type    string   `json:"type"`
@@ -77,6 +78,7 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 	if adapter.Decode(input, &p) != nil || p.Session == "" {
 		return adapter.Event{}, errors.New("the input is not what Beckon's plugin for OpenCode sends")
 	}
+	shed := adapter.Shed(&p.Args, &p.Request)
 	e := adapter.Event{
 		Session: p.Session, Dir: p.Dir, PID: p.PID, Helper: p.Helper, HelperName: p.Helper,
 		// The terminal UI runs plugins in a worker, which has no arguments.
@@ -96,11 +98,11 @@ func (Adapter) Parse(input []byte, _ []string, getenv func(string) string) (adap
 		p.aboutTurn(&e)
 	}
 	if !e.Scripted {
-		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage, beckon.CanStop}
+		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMessage, beckon.CanStop, beckon.CanModeAnswer}
 	} else if adapter.Unattended(getenv) {
 		e.Abilities = []beckon.Ability{beckon.CanAsk, beckon.CanMode}
 	}
-	return e, nil
+	return e.UnreadIf(shed), nil
 }
 
 func (p payload) aboutCall(e *adapter.Event) {
@@ -169,18 +171,9 @@ func (p payload) aboutTurn(e *adapter.Event) {
 
 func (p payload) todos([]adapter.Todo) (todos []adapter.Todo) {
 	for _, todo := range p.Todos {
-		if todo.Status == "cancelled" {
-			continue
+		if todo.Status != "cancelled" {
+			todos = append(todos, adapter.NewTodo("", todo.Content, todo.Status))
 		}
-		if todo.Status != "in_progress" && todo.Status != "completed" {
-			todo.Status = "pending"
-		}
-		todos = append(todos, adapter.Todo{Todo: protocol.Todo{Text: todo.Content, Status: todo.Status}})
 	}
 	return todos
-}
-
-// Terminal is unknown but for a prompt's own.
-func (Adapter) Terminal(string, process.ID, func(string) string) adapter.Terminal {
-	return adapter.Unknown
 }

@@ -25,7 +25,7 @@ func (r permission) Describe(place project.Place) protocol.Call {
 	patterns, always := adapter.Take[[]string](request, "patterns"), adapter.Take[[]string](request, "always")
 	request.Skip("id", "sessionID", "tool")
 
-	c := card{protocol.Call{Kind: beckon.Permission, Tool: cmp.Or(r.p.Tool, name), Subagent: r.p.Helper}, place}
+	c := r.p.newCard(place, cmp.Or(r.p.Tool, name))
 	if name == "edit" {
 		c.edit(metadata, adapter.FieldsOf(r.p.Args))
 	} else {
@@ -33,11 +33,11 @@ func (r permission) Describe(place project.Place) protocol.Call {
 	}
 	switch name {
 	case "external_directory":
-		c.Notes = append(c.Notes, "Reaches outside the project: "+strings.Join(patterns, ", "))
+		c.Note("Reaches outside the project: " + strings.Join(patterns, ", "))
 	case "doom_loop":
-		c.Notes = append(c.Notes, "Repeats the same call")
+		c.Note("Repeats the same call")
 	}
-	c.done(request)
+	c.Done(request)
 	if len(always) > 0 {
 		offer := protocol.Offer{ID: "always", Kind: "rule", Scope: beckon.ForSession, Rule: name + ": " + strings.Join(always, ", ")}
 		if slices.Contains(always, "*") {
@@ -53,49 +53,34 @@ func (r permission) Reply(_ project.Place, answer protocol.Answer) (adapter.Outp
 	switch {
 	case answer.Decision != beckon.Allow:
 		// A rejection with no message would end the turn.
-		body = map[string]any{"reply": "reject", "message": denial(answer)}
+		body = map[string]any{"reply": "reject", "message": adapter.Denial(answer)}
 	case answer.Offer != "":
 		body["reply"] = "always"
 	}
 	return order{Post: "/permission/" + url.PathEscape(r.p.ID) + "/reply", Body: body}.output(), ""
 }
 
-func denial(answer protocol.Answer) string {
-	return cmp.Or(strings.TrimSpace(answer.Feedback), "The user denied this in Beckon.")
-}
+type card struct{ adapter.Card }
 
-// card builds the call that a person is shown.
-type card struct {
-	protocol.Call
-	place project.Place
+func (p payload) newCard(place project.Place, tool string) *card {
+	return &card{adapter.Card{Call: protocol.Call{Kind: beckon.Permission, Tool: tool, Subagent: p.Helper}, Place: place}}
 }
-
-func (c *card) gapIf(missing bool, gap protocol.Gap) {
-	if missing && !slices.Contains(c.Gaps, gap) {
-		c.Gaps = append(c.Gaps, gap)
-	}
-}
-
-func (c *card) done(fields adapter.Fields) { c.gapIf(fields.Unknown(), protocol.GapUnknownField) }
 
 func (c *card) locate(given string) project.Path {
-	path := c.place.Locate(given)
 	// OpenCode takes "~" for a folder's name.
-	c.gapIf(path.Unsure || given == "" || given[0] == '~', protocol.GapNotShown)
-	return path
+	c.GapIf(strings.HasPrefix(given, "~"), protocol.GapNotShown)
+	return c.Locate(given)
 }
 
 func (c *card) tool(input json.RawMessage) {
 	args := adapter.FieldsOf(input)
 	text := func(name string) string { return adapter.Take[string](args, name) }
-	c.gapIf(args == nil, protocol.GapNotShown)
+	c.GapIf(args == nil, protocol.GapNotShown)
 	c.Arguments = protocol.Arguments(input)
 	switch c.Tool {
 	case "bash":
 		c.Action, c.Summary, c.Description = protocol.Run, text("command"), text("description")
-		if dir := c.locate(cmp.Or(text("workdir"), ".")); dir.Shown != "." {
-			c.Notes = append(c.Notes, "Runs in "+dir.Shown)
-		}
+		c.RunsIn(c.locate(cmp.Or(text("workdir"), ".")))
 		args.Skip("timeout")
 	case "read":
 		file := c.locate(text("filePath"))
@@ -116,5 +101,5 @@ func (c *card) tool(input json.RawMessage) {
 		c.Action = protocol.Other
 		return
 	}
-	c.done(args)
+	c.Done(args)
 }

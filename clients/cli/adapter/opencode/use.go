@@ -68,7 +68,7 @@ func (held) Kind() beckon.RequestKind { return beckon.Permission }
 func (held) HidesPrompt() bool        { return false }
 
 func (h held) Describe(place project.Place) protocol.Call {
-	c := card{protocol.Call{Kind: beckon.Permission, Tool: h.p.Tool, Subagent: h.p.Helper}, place}
+	c := h.p.newCard(place, h.p.Tool)
 	c.tool(h.p.Args)
 	return c.Call
 }
@@ -77,5 +77,5 @@ func (held) Reply(_ project.Place, answer protocol.Answer) (adapter.Output, stri
 	if answer.Decision == beckon.Allow {
 		return adapter.Output{}, ""
 	}
-	return refuse(denial(answer)), ""
+	return refuse(adapter.Denial(answer)), ""
 }

@@ -1471,7 +1471,7 @@ export interface components {
             paths?: string[];
         };
         Identity: {
-            /** @description Any of requests, messages, stop, modes and modes_on_restart. */
+            /** @description Any of requests, messages, stop, modes, modes_on_restart and mode_answers. */
             abilities?: string[] | null;
             branch?: string;
             /** @description Left out by an API agent. */
