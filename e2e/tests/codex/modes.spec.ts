@@ -8,6 +8,7 @@ test("a mode and an allow list answer what they cover, and the rest asks", async
   await codex.start(["Ready."]);
   await codex.terminal.shows("Ready.");
   const agent = await workspace.onlyAgent({ state: "idle" });
+  expect(agent.abilities).toContain("mode_answers");
   await workspace.api.patch(`/agents/${agent.id}`, { mode: "edits" });
   await workspace.api.patch(`/projects/${agent.project_id}`, { allow: { tools: [], commands: ["touch"] } });
 

@@ -38,6 +38,25 @@ test.describe("on a phone", () => {
   });
 });
 
+test("an agent that takes no added prompts, or needs a restart, still gets modes and says so", async ({
+  page,
+  workspace,
+}) => {
+  for (const [ability, caveat] of [
+    ["mode_answers", "can't add any"],
+    ["modes_on_restart", "is next started"],
+  ]) {
+    const agent = await workspace.startAgent({ abilities: ["requests", ability] });
+    await agent.askToRun("npm test");
+    await page.goto(agent.path);
+    await press(button(cards(page, "open"), /^Allow everything/));
+    await button(page, "Mode: Bypass all").click();
+    await expect(dialog(page)).toContainText(caveat);
+    await button(dialog(page), /^Ask each time/).click();
+    await expect.poll(() => workspace.api.get(`/agents/${agent.id}`)).toMatchObject({ mode: "ask" });
+  }
+});
+
 test("a teammate can tighten a mode and not loosen it", async ({ page, workspace }) => {
   const noor = await workspace.join("Noor", "developer");
   const agent = await noor.startAgent({ ...withModes, remote: "team" });

@@ -6,6 +6,7 @@ import { LimitedText, tooLong } from "../../components/LimitedText";
 import { agents } from "../../store/agents";
 import { useDraft } from "../../store/drafts";
 import { workspace } from "../../store/session";
+import { modeAbility } from "../modes/names";
 import { feedbackDraft, type Respond } from "./answering";
 import { isShownWhole } from "./CallDetails";
 import { useSteady } from "./steady";
@@ -38,7 +39,7 @@ export function Decision({ request, call, busy, respond, yes }: Props) {
     mayAllow &&
     call.kind === "permission" &&
     workspace.value?.max_mode === "bypass" &&
-    agents.get(request.agent_id)?.abilities?.includes("modes");
+    modeAbility(agents.get(request.agent_id));
 
   if (writing) {
     const cancel = () => {

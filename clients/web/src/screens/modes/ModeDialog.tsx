@@ -10,7 +10,7 @@ import { changeAgent } from "../../store/agents";
 import { appPath } from "../../store/session";
 import { isMe } from "../settings/parts/place";
 import { AllowListForm } from "./AllowList";
-import { isEnforced } from "./names";
+import { isEnforced, modeAbility } from "./names";
 import { loosens, modeOptions } from "./options";
 
 const ownModes: Record<string, string> = {
@@ -21,10 +21,9 @@ const ownModes: Record<string, string> = {
 
 export default function ModeDialog({ agent, onClose }: { agent: Agent; onClose: () => void }) {
   const action = useAction();
-  const { mode = "agent", abilities, refusal } = agent;
+  const { mode = "agent", refusal } = agent;
   const runs = isMe(agent.runner_id);
-  const onRestart = !!abilities?.includes("modes_on_restart");
-  const takesModes = onRestart || !!abilities?.includes("modes");
+  const ability = modeAbility(agent);
   const ownMode = ownModes[agent.own_mode ?? ""];
   return (
     <Dialog title={`${agent.name}'s mode`} onClose={onClose}>
@@ -38,10 +37,15 @@ export default function ModeDialog({ agent, onClose }: { agent: Agent; onClose: 
           </p>
         </Notice>
       )}
+      {ability === "mode_answers" && (
+        <Notice>
+          Beckon can answer {agent.name}'s prompts, but can't add any. What its own settings allow runs in every mode.
+        </Notice>
+      )}
       {agent.void && (
         <Notice icon="alert">These rules answer nothing, as their runner's role has changed. Set them again.</Notice>
       )}
-      {takesModes ? (
+      {ability ? (
         <>
           {/* Buttons, since arrow keys would walk radio buttons through looser modes. */}
           <div class="modes">
@@ -67,7 +71,8 @@ export default function ModeDialog({ agent, onClose }: { agent: Agent; onClose: 
             ))}
           </div>
           <p class="muted small">
-            A change applies {onRestart ? `when ${agent.name} is next started` : "from the next tool call"}.{" "}
+            A change applies{" "}
+            {ability === "modes_on_restart" ? `when ${agent.name} is next started` : "from the next tool call"}.{" "}
             {runs ? (
               <a href={appPath("/settings/modes")}>Choose the mode that your new agents start in.</a>
             ) : (
@@ -79,7 +84,7 @@ export default function ModeDialog({ agent, onClose }: { agent: Agent; onClose: 
         <Notice>This kind of agent follows its own settings: Beckon can't give it a mode or an allow list.</Notice>
       )}
       <Refusal problem={action.problem ?? refusal} projectId={agent.project_id} />
-      {takesModes && !refusal && (
+      {ability && !refusal && (
         <details open={!!agent.allow}>
           <summary>Allow list for this session</summary>
           <AllowListForm id={agent.id} list={agent.allow} onSave={(allow) => changeAgent(agent.id, { allow })} />

@@ -10,6 +10,10 @@ export const modeNames: Record<Mode, string> = {
   bypass: "Bypass all",
 };
 
+/** How a mode reaches the agent, if it does. `mode_answers` is one whose prompts Beckon can answer, but not add to. */
+export const modeAbility = (agent: Agent | undefined) =>
+  (["modes", "modes_on_restart", "mode_answers"] as const).find((ability) => agent?.abilities?.includes(ability));
+
 /** Whether Beckon adds the prompts that the agent's mode calls for. */
 export const isEnforced = ({ mode, abilities, remote, refusal }: Agent) =>
   mode !== "agent" && !!abilities?.includes("modes") && remote !== "off" && refusal?.code !== "chats_off";
