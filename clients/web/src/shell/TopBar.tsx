@@ -8,6 +8,7 @@ import { setAway } from "../store/presence";
 import { waiting } from "../store/requests";
 import { appPath, me, signOut, workspace } from "../store/session";
 import { showingKeys } from "./Shortcuts";
+import { Workspaces } from "./Workspaces";
 
 export function TopBar() {
   const action = useAction();
@@ -57,37 +58,5 @@ export function TopBar() {
       </nav>
       <Refusal problem={action.problem} />
     </>
-  );
-}
-
-function Workspaces() {
-  const here = workspace.value;
-  const face = (
-    <>
-      <span class="unseen">Workspace: </span>
-      <b class="clip">{here?.name}</b>
-      <Icon name="down" />
-    </>
-  );
-  return (
-    <Menu align="start" face={face}>
-      {me.value?.workspaces.map(({ id, name }) => (
-        <a key={id} href={`/w/${id}`} aria-current={id === here?.id || undefined}>
-          <span class="clip grow">{name}</span>
-          {id === here?.id && <Icon name="check" />}
-        </a>
-      ))}
-      <hr />
-      <a href={appPath("/settings/workspace")}>
-        <Icon name="settings" />
-        Settings
-      </a>
-      {me.value?.may_create_workspace && (
-        <a href="/new">
-          <Icon name="plus" />
-          New workspace
-        </a>
-      )}
-    </Menu>
   );
 }
