@@ -142,3 +142,23 @@ func TestAnAgentThatTakesNoMessagesSaysSo(t *testing.T) {
 	expect(t, maya.say(mute, "hello").Want(409), "code", "cannot_message")
 	expect(t, maya.Post(mute.path+"/stop", nil).Want(409), "code", "cannot_stop")
 }
+
+func TestSendingAgainAddsNothingEvenOnceTheChatIsErased(t *testing.T) {
+	_, maya := startTeam(t)
+	ada := maya.startAgent(beckon.RemoteOwn)
+	for nonce, erase := range map[string]func(){
+		"chats-went-off":  func() { maya.setChats(false); maya.setChats(true) },
+		"session-resumed": func() { ada.who.Life = beckon.NewID(); ada.setState(beckon.Idle) },
+	} {
+		message := obj{"text": "Deploy it", "nonce": nonce}
+		maya.Post(ada.path+"/messages", message).Want(201)
+		if got := ada.take(); len(got) != 1 {
+			t.Fatalf("%s: the agent got %q", nonce, got)
+		}
+		erase()
+		expect(t, maya.Post(ada.path+"/messages", message).Want(409), "code", "already_sent")
+		if again := ada.take(); len(again) > 0 {
+			t.Errorf("%s: delivered twice: %q", nonce, again)
+		}
+	}
+}

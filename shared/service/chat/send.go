@@ -76,13 +76,16 @@ func (s Service) queue(ctx context.Context, caller access.Caller, agentID string
 	})
 }
 
+var errSentBefore = beckon.Errorf(beckon.Conflict, "already_sent",
+	"This message was sent before the chat was erased, and the agent may have had it. Send it anew if it still needs it.")
+
 // sentBefore returns the entry that this very send made already, or the Stop that is on its way.
 func sentBefore(ctx context.Context, c *settle.Change, kind beckon.EntryKind, sent *beckon.Sent) (*beckon.Entry, error) {
 	queued := c.Queued()
-	if sent != nil && sent.Life == c.Target.Agent.Life {
+	if sent != nil {
 		entry, err := c.Chat().Entry(sent.N).Get(ctx, c.Unit)
-		if entry != nil && entry.Began.Workspace != c.Target.Workspace.Epoch {
-			entry = nil
+		if err == nil && (sent.Life != c.Target.Agent.Life || entry == nil || entry.Began.Workspace != c.Target.Workspace.Epoch) {
+			return nil, errSentBefore
 		}
 		return entry, err
 	}
