@@ -113,7 +113,9 @@ func (h *hook) guardrail(g beckon.Guardrails, turn run.Turn, use adapter.Use) st
 		return ""
 	}
 	var reasons []string
-	if pattern := stopping(g, use); pattern != "" {
+	if use.Unread && len(g.Commands)+len(g.Paths) > 0 {
+		reasons = append(reasons, "it is too large to check")
+	} else if pattern := stopping(g, use); pattern != "" {
 		reasons = append(reasons, "it matches "+protocol.Line(pattern, beckon.MaxSummaryChars))
 	}
 	if g.MaxCalls > 0 && h.folder.Calls() > g.MaxCalls {
