@@ -29,7 +29,7 @@ func signedWith(secret, body string) http.Header {
 	return request.Header
 }
 
-// No body counts without the secret. With it, an event says who acted and where, and only the word itself allows.
+// No body counts without the secret. With it, an event is the same when sent again, either links or answers, and only the word itself allows.
 func FuzzWebhook(f *testing.F) {
 	for _, body := range []string{
 		`{"update_id":1,"message":{"message_id":2,"from":{"id":3},"chat":{"id":3,"type":"private"},"text":"Allow.","reply_to_message":{"message_id":1}}}`,
@@ -56,7 +56,8 @@ func FuzzWebhook(f *testing.F) {
 				if e == nil {
 					continue
 				}
-				if e.ID == "" || e.User == "" || e.Chat == "" || (e.Code != "" && e.MessageID != "") {
+				again, _ := app.Receive(signedWith(settings.Secret, body), []byte(body), time.Unix(1, 0))
+				if again == nil || *again != *e || (e.Links && e.MessageID+e.Words != "") || (!e.Links && e.Code != "") {
 					t.Fatalf("%T makes %+v", app, e)
 				}
 				checkWords(t, e.Words)

@@ -56,6 +56,14 @@ func indexOf(all []child, step string) int {
 func (f *File) find(at Path) *hujson.Value {
 	v := &f.root
 	for _, step := range at {
+		if list, ok := v.Value.(*hujson.Array); ok {
+			i, err := strconv.Atoi(step)
+			if err != nil || i < 0 || i >= len(list.Elements) {
+				return nil
+			}
+			v = &list.Elements[i]
+			continue
+		}
 		all := children(v)
 		i := indexOf(all, step)
 		if i < 0 {
@@ -68,9 +76,12 @@ func (f *File) find(at Path) *hujson.Value {
 
 // Children returns the path of everything directly inside an object or a list.
 func (f *File) Children(at Path) (paths []Path) {
-	all := children(f.find(at))
+	all, last := children(f.find(at)), map[string]int{}
 	for i, c := range all {
-		if indexOf(all, c.step) == i {
+		last[c.step] = i
+	}
+	for i, c := range all {
+		if last[c.step] == i {
 			paths = append(paths, at.In(c.step))
 		}
 	}

@@ -25,6 +25,8 @@ const (
 	byteOrderMark = "\ufeff"
 	// utf16Mark starts what Windows PowerShell writes, which agents read too.
 	utf16Mark = "\xff\xfe"
+	// maxBrackets bounds the parser's stack, since it has no limit on nesting.
+	maxBrackets = 100_000
 )
 
 // Receipt is how a file stood before anything was added to it.
@@ -77,6 +79,9 @@ func Open(path string) (*File, error) {
 	if strings.TrimSpace(text) == "" {
 		blank := text
 		f.blank, text = &blank, "{}\n"
+	}
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+		return nil, fmt.Errorf("%s has over %d brackets, which is too many for settings", path, maxBrackets)
 	}
 	if err := f.setText(text); err != nil {
 		return nil, fmt.Errorf("%s is not valid JSON: %s", path, strings.TrimPrefix(err.Error(), "hujson: "))
