@@ -25,6 +25,8 @@ test("speech becomes a message, with no request but to Beckon and none for the m
   page.context().on("request", (request) => requests.push(request.url()));
   const downloads = () => requests.filter((url) => url.includes("/downloads/voice/"));
   const agent = await openAgent(page, workspace);
+  // As in the installed app, where the service worker must leave the model's cache and its threads alone.
+  await page.evaluate(() => navigator.serviceWorker.register("/sw.js").then(() => navigator.serviceWorker.ready));
   await button(page, "Hold to dictate").click();
   await expectAccessible(page);
   expect(downloads()).toEqual([]);
@@ -40,6 +42,7 @@ test("speech becomes a message, with no request but to Beckon and none for the m
   const before = downloads().length;
   await page.reload();
   await expect(box(page)).toBeVisible();
+  expect(await page.evaluate(() => crossOriginIsolated && !!navigator.serviceWorker.controller)).toBe(true);
   // With the page's clock stopped, the three seconds last until a button is pressed.
   await page.clock.install();
   for (const name of ["Undo", "Edit"]) {
@@ -101,6 +104,78 @@ test("an interrupted download and a refused microphone each say so, and typed te
   await expect(page.getByText("wasn't allowed to use the microphone")).toBeVisible();
   await resumed;
   await expect(box(page)).toHaveValue("Half a thought");
+});
+
+/** Stands in for Whisper, and returns a function that has it finish the oldest clip with these words. */
+async function slowWhisper(page: Page) {
+  const deployed = { worker: "/first.js" };
+  const runtime = { loader: "", wasm: { sha256: "", bytes: 1e6 } };
+  await page.route("**/voice.json", (route) =>
+    route.fulfill({ json: { ...deployed, files: {}, runtimes: { wasm: runtime, webgpu: runtime } } }),
+  );
+  const body = `const words = new BroadcastChannel("words");
+    onmessage = ({ data }) => {
+      if (data.type === "load") return postMessage({ type: "done", text: "" });
+      words.onmessage = ({ data: text }) => postMessage({ type: "done", text });
+      self.hearing = true;
+    };`;
+  const headers = { "Content-Type": "text/javascript", "Cross-Origin-Embedder-Policy": "require-corp" };
+  await page.route(/\/(first|second)\.js$/, (route) =>
+    route.fulfill(route.request().url().endsWith(deployed.worker) ? { headers, body } : { status: 404 }),
+  );
+  async function finish(words: string) {
+    await expect.poll(() => page.workers().at(-1)?.evaluate("self.hearing")).toBe(true);
+    await page.evaluate((words) => new BroadcastChannel("words").postMessage(words), words);
+  }
+  return { deployed, finish };
+}
+
+test("words that come after leaving the chat and returning join what was typed since", async ({ page, workspace }) => {
+  const whisper = await slowWhisper(page);
+  const other = await workspace.startAgent();
+  const agent = await openAgent(page, workspace);
+  await agreeToDownload(page);
+  await dictate(page, speech("Hello."));
+  for (const { name } of [other, agent]) {
+    await page.getByRole("link", { name }).first().click();
+    await expect(box(page)).toHaveAttribute("placeholder", `Message ${name}`);
+  }
+  await box(page).fill("Typed since.");
+  await whisper.finish("Spoken before.");
+  await expect(box(page)).toHaveValue("Typed since. Spoken before.");
+  await page.reload();
+  await expect(box(page)).toHaveValue("Typed since. Spoken before.");
+});
+
+test("the menu's microphone and its not sending are remembered, and a deploy strands no open tab", async ({
+  page,
+  workspace,
+}) => {
+  const whisper = await slowWhisper(page);
+  await openAgent(page, workspace);
+  await agreeToDownload(page);
+  await button(page, "Voice").click();
+  await page.getByRole("switch", { name: "Send on release" }).click();
+  const microphone = page.getByRole("combobox", { name: "Microphone" });
+  await microphone.selectOption({ label: "Fake Audio Input 2" });
+
+  await page.reload();
+  await page.evaluate(() => {
+    const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+    navigator.mediaDevices.getUserMedia = async (wanted) => {
+      const stream = await open(wanted);
+      Object.assign(window, { opened: stream.getTracks()[0] });
+      return stream;
+    };
+  });
+  await button(page, "Voice").click();
+  await expect(microphone).toBeVisible();
+  await page.keyboard.press("Escape");
+  whisper.deployed.worker = "/second.js";
+  await dictate(page, speech("Hello."));
+  await whisper.finish("Into the box.");
+  await expect(box(page)).toHaveValue("Into the box.");
+  expect(await page.evaluate("[opened.label, opened.readyState]")).toEqual(["Fake Audio Input 2", "ended"]);
 });
 
 test("only the worker's policy admits WebAssembly @slow", async ({ owner, server }) => {

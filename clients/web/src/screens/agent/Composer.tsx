@@ -51,9 +51,7 @@ function useSending(chat: Chat) {
 }
 
 export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
-  const [text, setText] = useDraft(messageDraft(agent.id));
-  const latest = useRef(text);
-  latest.current = text;
+  const [text, change, latest] = useDraft(messageDraft(agent.id));
   const { send, problem } = useSending(chat);
   const [pending, setPending] = useState<Pending>();
   const form = useRef<HTMLFormElement>(null);
@@ -61,14 +59,9 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
   const usable = able && !agent.refusal;
   const sendable = usable && !!text.trim() && !tooLong(text);
 
-  function change(next: string) {
-    latest.current = next;
-    setText(next);
-  }
-
   function add(words: string, between = " ") {
-    change([latest.current, words].filter(Boolean).join(between));
-    document.getElementById("message")?.focus();
+    change([latest(), words].filter(Boolean).join(between));
+    form.current?.querySelector("textarea")?.focus();
   }
 
   useEffect(() => {
@@ -79,8 +72,7 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
 
   // Words that are spoken after typed ones continue them, and ones that come once the chat has gone are kept as its draft.
   function takeDictation(words: string, sendIt: boolean) {
-    if (sendIt && form.current && !latest.current.trim() && !tooLong(words))
-      setPending({ text: words, dictated: true });
+    if (sendIt && form.current && !latest().trim() && !tooLong(words)) setPending({ text: words, dictated: true });
     else add(words);
   }
 
@@ -92,7 +84,7 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
   async function submit(event: Event) {
     event.preventDefault();
     if (!sendable || !(await send(text.trim()))) return;
-    if (latest.current.startsWith(text)) change(latest.current.slice(text.length));
+    if (latest().startsWith(text)) change(latest().slice(text.length));
   }
 
   return (

@@ -41,7 +41,7 @@ export default function Dictation({ projectId, onWords, settings, onSettings }: 
     setWorking((n) => n + 1);
     try {
       const audio = await started.stop();
-      const words = manifest && hasSpeech(audio) ? wordsOf(await transcribe(manifest, audio, language())) : "";
+      const words = hasSpeech(audio) ? wordsOf(await transcribe(audio, language())) : "";
       if (words) deliver.current(words, !overlong && !preferences().review);
       if (!words) setNote("No speech was heard, so nothing was sent. Hold the microphone while you speak.");
       else if (overlong)
@@ -63,7 +63,7 @@ export default function Dictation({ projectId, onWords, settings, onSettings }: 
     if (!held.value || !manifest || !ready()) return;
     setNote(undefined);
     // The model wakes while the person speaks.
-    load(manifest).catch(complain);
+    load().catch(complain);
     let [released, overlong] = [false, false];
     const starting = record(preferences().microphone);
     starting.then((started) => released || setRecording(started), complain);
@@ -101,7 +101,7 @@ export default function Dictation({ projectId, onWords, settings, onSettings }: 
         <VoiceDialog
           manifest={manifest}
           projectId={projectId}
-          onAgree={(model) => load(model).then(() => setNote(undefined), complain)}
+          onAgree={() => load().then(() => setNote(undefined), complain)}
           onClose={() => onSettings(false)}
         />
       )}

@@ -14,16 +14,16 @@ import { canRun, megabytes, systemDictation } from "./whisper";
 interface Props {
   manifest?: Manifest;
   projectId: string;
-  onAgree: (manifest: Manifest) => void;
+  onAgree: () => void;
   onClose: () => void;
 }
 
 export function VoiceDialog({ manifest, projectId, onAgree, onClose }: Props) {
-  const agree = (model: Manifest) => () => {
+  function agree() {
     prefer({ agreed: true });
-    onAgree(model);
+    onAgree();
     onClose();
-  };
+  }
   return (
     <Dialog title="Voice" onClose={onClose}>
       {!manifest || !canRun() ? (
@@ -36,7 +36,7 @@ export function VoiceDialog({ manifest, projectId, onAgree, onClose }: Props) {
       ) : preferences().agreed ? (
         <DictationSettings />
       ) : (
-        <Consent manifest={manifest} onAgree={agree(manifest)} />
+        <Consent manifest={manifest} onAgree={agree} />
       )}
       <ReadAloud projectId={projectId} />
     </Dialog>

@@ -60,22 +60,27 @@ async function start(manifest: Manifest, device: Device): Promise<Worker> {
 
 let loading: Promise<Worker> | undefined;
 
+// A deploy renames the files, so each try reads their list afresh.
+async function startLatest(): Promise<Worker> {
+  const manifest = await readManifest().catch(() => {});
+  if (!manifest) throw new Error(troubles.download);
+  return start(manifest, await bestDevice());
+}
+
 /** Gets the model ready, once. A failure is forgotten, so that the next press tries again. */
-export function load(manifest: Manifest): Promise<Worker> {
-  loading ??= bestDevice()
-    .then((device) => start(manifest, device))
-    .catch((error) => {
-      loading = undefined;
-      throw error;
-    });
+export function load(): Promise<Worker> {
+  loading ??= startLatest().catch((error) => {
+    loading = undefined;
+    throw error;
+  });
   return loading;
 }
 
 let last: Promise<unknown> = Promise.resolve();
 
 /** The worker hears one clip at a time, in order. */
-export function transcribe(manifest: Manifest, audio: Float32Array, language: string): Promise<string> {
-  const heard = last.then(async () => order(await load(manifest), { type: "transcribe", audio, language }));
+export function transcribe(audio: Float32Array, language: string): Promise<string> {
+  const heard = last.then(async () => order(await load(), { type: "transcribe", audio, language }));
   last = heard.catch(() => {});
   return heard;
 }
