@@ -1,7 +1,16 @@
 // The service worker. It shows notifications and an offline page, and caches nothing,
 // so it holds no content and can't leave an old app behind after a deploy.
 
-self.addEventListener("install", () => self.skipWaiting());
+// Where the browser can be told, only a page's own load wakes this worker: an answer, or the speech model, goes past it.
+const PAST_THE_WORKER = ["cors", "no-cors", "same-origin"].map((requestMode) => ({
+  condition: { requestMode },
+  source: "network",
+}));
+
+self.addEventListener("install", (event) => {
+  self.skipWaiting();
+  event.waitUntil(event.addRoutes?.(PAST_THE_WORKER).catch(() => {}));
+});
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
 const OFFLINE_PAGE = `<!doctype html>
@@ -39,32 +48,43 @@ function show(message) {
   });
 }
 
-/** Takes down the notification with this tag, if any, and has the app's badge count the requests that are left. */
-async function tidy(closedTag) {
+/** Has the app's badge count the requests that are shown, but for the one with this tag. */
+async function count(answeredTag) {
   const shown = await self.registration.getNotifications();
-  shown.find(({ tag }) => tag === closedTag)?.close();
-  const waiting = shown.filter(({ tag, data }) => tag !== closedTag && data?.request);
+  const waiting = shown.filter(({ tag, data }) => tag !== answeredTag && data?.request);
   await navigator.setAppBadge?.(waiting.length).catch(() => {});
 }
 
-// A browser wants every push to show something, so an outcome is shown, silently, before it is taken down.
-self.addEventListener("push", (event) => {
-  const message = event.data.json();
-  event.waitUntil(show(message).then(() => tidy(message.closed && message.tag)));
-});
+// Chrome looks for a notification once a push's event is over, and Firefox three seconds after the push. Finding none,
+// the one may show a message of its own, and the other in time ends the subscription. So an outcome stays this long.
+const OUTCOME_MS = 5000;
+
+async function takeDown(tag) {
+  for (const notification of await self.registration.getNotifications({ tag })) notification.close();
+}
+
+async function receive(message) {
+  await show(message);
+  if (message.closed) setTimeout(takeDown, OUTCOME_MS, message.tag);
+  // A finished turn or a test says nothing of what is waiting.
+  if (message.closed || message.request) await count();
+}
+
+self.addEventListener("push", (event) => event.waitUntil(receive(event.data.json())));
 
 async function answer(message, decision) {
-  let refusal = "Beckon can't be reached.";
+  // An answer may have arrived although its reply didn't.
+  let trouble = { title: "Your answer may not have gone through", body: "Open Beckon to see." };
   try {
-    const reply = await fetch(`${message.request}/answer`, {
+    const reply = await fetch(`${message.request}/answer?push=true`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ decision }),
     });
-    if (reply.ok) return await tidy(message.tag);
-    refusal = (await reply.json()).detail ?? refusal;
+    if (reply.ok) return await count(message.tag);
+    if (reply.status < 500) trouble = { title: "Your answer didn't go through", body: (await reply.json()).detail };
   } catch {}
-  await show({ tag: message.tag, url: message.url, title: "Your answer didn't go through", body: refusal });
+  await show({ tag: message.tag, url: message.url, ...trouble });
 }
 
 async function open(url) {
