@@ -10,11 +10,15 @@ test("the longest Allow stays beside Deny, and a thumb's width from it", async (
   const agent = await workspace.startAgent();
   await agent.askToRun("terraform apply", { kind: "guardrail", guardrail: "terraform *" });
   await page.goto(agent.path);
-  const deny = await boxOf(button(page, "Deny"));
-  const allow = await boxOf(button(page, "Approve to continue"));
-  expect(allow.top).toBe(deny.top);
-  expect(allow.left - deny.right).toBeGreaterThanOrEqual(40);
-  expect(allow.right).toBeLessThan((await boxOf(cards(page, "open"))).right);
+  for (const width of [320, 360, 780]) {
+    await page.setViewportSize({ width, height: 700 });
+    await expect(page.getByRole("navigation", { name: "Agents" })).toBeVisible({ visible: width === 780 });
+    const deny = await boxOf(button(page, "Deny"));
+    const allow = await boxOf(button(page, "Approve to continue"));
+    expect(allow.top).toBeLessThanOrEqual(deny.top);
+    expect(allow.left - deny.right).toBeGreaterThanOrEqual(40);
+    expect(allow.right).toBeLessThan((await boxOf(cards(page, "open"))).right);
+  }
 });
 
 test("a chat's header has room for its project and branch, and the menu expands the chat", async ({

@@ -1,8 +1,6 @@
 import { signal } from "@preact/signals";
-import { Fragment } from "preact";
 import { useEffect } from "preact/hooks";
-import { Dialog } from "../components/Dialog";
-import { Switch } from "../components/Switch";
+import { lazy } from "../router/lazy";
 import { navigate } from "../router/location";
 import { shownAgentId } from "../store/chat";
 import { listen } from "../store/device";
@@ -10,12 +8,15 @@ import { listedAgents } from "../store/filter";
 import { expanded } from "../store/layout";
 import { waitingByAgent } from "../store/requests";
 import { appPath } from "../store/session";
-import { recall, remember } from "../store/storage";
+import { recall } from "../store/storage";
 
-export const showingKeys = signal(false);
+const KeysDialog = lazy(() => import("./KeysDialog"));
+const showingKeys = signal(false);
+
+export const showKeys = () => KeysDialog.load().then(() => (showingKeys.value = true));
 
 /** They can be switched off, since speech input and some screen readers type them by accident. */
-const plainKeys = signal(recall<boolean>("plain-keys") ?? true);
+export const plainKeys = signal(recall<boolean>("plain-keys") ?? true);
 
 /** The item `by` places on from the shown agent's, going round at the ends. */
 function step<T>(items: T[], agentOf: (item: T) => string | undefined, by: 1 | -1): T | undefined {
@@ -36,7 +37,7 @@ function nextAgent(by: 1 | -1) {
 const focus = (id: string) => document.getElementById(id)?.focus();
 
 /** No key answers a request: that takes the card's own button. */
-const shortcuts = [
+export const shortcuts = [
   { key: "n", chord: "a", does: "Next waiting agent", run: nextWaiting },
   { key: "i", chord: "x", does: "Inbox", run: () => navigate(appPath("/inbox")) },
   { key: "j", does: "Next agent", run: () => nextAgent(1) },
@@ -48,7 +49,7 @@ const shortcuts = [
     does: "Expand or shrink the chat",
     run: () => (expanded.value = !expanded.value && !!shownAgentId.value),
   },
-  { key: "?", does: "This list", run: () => (showingKeys.value = true) },
+  { key: "?", does: "This list", run: showKeys },
 ];
 
 function onKey(event: KeyboardEvent) {
@@ -72,38 +73,5 @@ function onKey(event: KeyboardEvent) {
 
 export function Shortcuts() {
   useEffect(() => listen(["keydown"], (event) => onKey(event as KeyboardEvent)), []);
-  if (!showingKeys.value) return null;
-  function setPlainKeys(on: boolean) {
-    plainKeys.value = on;
-    remember("plain-keys", on, 3650);
-  }
-  return (
-    <Dialog title="Keyboard shortcuts" onClose={() => (showingKeys.value = false)}>
-      <dl class="keys">
-        {shortcuts.map(({ key, chord, does }) => (
-          <Fragment key={key}>
-            <dt>{does}</dt>
-            <dd>
-              {chord && <kbd>Ctrl/⌘ Shift {chord.toUpperCase()}</kbd>} <kbd>{key}</kbd>
-            </dd>
-          </Fragment>
-        ))}
-        <dt>Send, or break the line</dt>
-        <dd>
-          <kbd>Enter</kbd> <kbd>Shift Enter</kbd>
-        </dd>
-        <dt>Dictate, while held</dt>
-        <dd>
-          <kbd>Alt Space</kbd>
-        </dd>
-        <dt>Shrink the chat, or leave a field</dt>
-        <dd>
-          <kbd>Esc</kbd>
-        </dd>
-      </dl>
-      <div>
-        <Switch label="Single-key shortcuts" checked={plainKeys.value} onChange={setPlainKeys} />
-      </div>
-    </Dialog>
-  );
+  return showingKeys.value ? <KeysDialog onClose={() => (showingKeys.value = false)} /> : null;
 }

@@ -7,7 +7,7 @@ import { route } from "../router/location";
 import { setAway } from "../store/presence";
 import { waiting } from "../store/requests";
 import { appPath, me, signOut, workspace } from "../store/session";
-import { showingKeys } from "./Shortcuts";
+import { showKeys } from "./Shortcuts";
 import { Workspaces } from "./Workspaces";
 
 export function TopBar() {
@@ -43,8 +43,9 @@ export function TopBar() {
             <span class="clip">{me.value?.email}</span>
           </p>
           <hr />
+          <a href={appPath("/settings/notifications")}>Notifications</a>
           <a href={appPath("/guide")}>Set-up guide</a>
-          <button type="button" onClick={() => (showingKeys.value = true)}>
+          <button type="button" onClick={showKeys}>
             Keyboard shortcuts
           </button>
           <hr />

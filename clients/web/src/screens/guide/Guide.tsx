@@ -113,8 +113,8 @@ function Next() {
           closed.
         </li>
         <li>
-          Switch on <b>Away</b>, at the top, when you leave your desk. Prompts that can wait in only one place then wait
-          here, and not in the terminal.
+          Switch on <b>Away</b>, at the top, when you leave your desk. A few prompts can't show here and in the terminal
+          at once, and those then wait here.
         </li>
         {workspace.value?.role === "owner" && (
           <li>
