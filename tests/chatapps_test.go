@@ -269,3 +269,33 @@ func TestASignalBridgeMayListItsReceiptsAndNameFailuresInThem(t *testing.T) {
 	link := maya.Get(maya.path + "/notifications").String("channels.0.id")
 	expect(t, maya.Post(maya.path+"/notifications/channels/"+link+"/test", nil).Want(409), "detail", "The Signal bridge couldn't deliver the message.")
 }
+
+func TestSwitchingChatsOffTakesTheContentOutOfAMessageAndItsReminder(t *testing.T) {
+	s, maya := startChat(t, telegramApp)
+	s.link(maya)
+	_, m := s.announce(maya.startAgent(beckon.RemoteOwn, func(who *protocol.Identity) { who.Project.Name = "@everyone" }), command("echo "+marker))
+	s.stack.Advance(beckon.MaxWait - beckon.ReminderLead + time.Minute)
+	maya.Patch(maya.path, obj{"agent_chats": false}).Want(200)
+	if s.stack.Advance(0); len(s.messages) != 2 {
+		t.Fatalf("got %+v", s.messages)
+	}
+	for _, closed := range s.messages {
+		closed.shows(t, "Closed", marker)
+	}
+	s.hear(utterance{user: "11", to: m, text: "allow"}, "Agent chats")
+}
+
+func TestLockdownStopsAChatAccountsAnswersAndItsNews(t *testing.T) {
+	s, maya := startChat(t, slackApp)
+	dev := maya.invite("dev@example.com", "developer")
+	s.link(dev)
+	a := dev.startAgent(beckon.RemoteOwn)
+	id, m := s.announce(a, command("ls"))
+	maya.Patch(maya.path, obj{"lockdown": true}).Want(200)
+	s.hear(utterance{user: "11", to: m, text: "allow"}, "lockdown")
+	expect(t, dev.request(id), "state", "open")
+	a.ask(command("pwd"))
+	if s.stack.Advance(pastGrace); len(s.messages) != 1 {
+		t.Errorf("got %+v", s.messages)
+	}
+}
