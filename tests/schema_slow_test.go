@@ -32,7 +32,8 @@ func TestNoInputBreaksTheServerOrItsSchema(t *testing.T) {
 	}
 	for group, ops := range groups {
 		t.Run(group, func(t *testing.T) {
-			stack, maya := startTeam(t)
+			slack, maya := startChat(t, slackApp)
+			stack := slack.stack
 			ids := fixture(maya, maya.startAgent(beckon.RemoteTeam))
 			origin, _ := url.Parse(stack.URL)
 			credential := "Cookie: " + maya.HTTP.Jar.Cookies(origin)[0].String()
