@@ -66,6 +66,35 @@ test("lost pushes are made good on waking, and in time without that", async ({ p
   await expect(chat(page)).toContainText("Nobody pushed this.");
 });
 
+for (const screen of ["Inbox", "home", "far end of a chat"] as const) {
+  test(`a lost correction of a delivered answer reaches the ${screen} in time`, async ({ page, workspace }) => {
+    const agent = await workspace.startAgent();
+    const id = await agent.askToRun("npm test");
+    const line = await tapSocket(page);
+    await page.clock.install();
+    await page.goto(
+      { Inbox: `${workspace.path}/inbox`, home: workspace.path, "far end of a chat": agent.path }[screen],
+    );
+    const main = page.getByRole("main");
+    await expect(main).toContainText("npm test");
+    await expect.poll(() => line.subscribed).toBeGreaterThan(0);
+    await workspace.api.post(`/requests/${id}/answer`, { decision: "allow" });
+    await agent.report({ type: "outcome", request: id, outcome: "delivered" });
+    await expect(main).toContainText(/delivered/i);
+    if (screen === "far end of a chat") {
+      for (let n = 1; n <= 55; n++) await agent.reply(`Step ${n}.`);
+      await expect(main).toContainText("Step 55.");
+    }
+    line.deaf = true;
+    await agent.report({ type: "outcome", request: id, outcome: "moved_on", why: "terminal_denied" });
+    // A minute at a time, since a longer jump is taken for a sleep, and times out the reads that begin in it.
+    await expect(async () => {
+      await page.clock.fastForward("01:00");
+      await expect(main).toContainText("Denied in the terminal", { timeout: 250 });
+    }).toPass({ intervals: [0] });
+  });
+}
+
 test("being signed out loses neither the page nor the draft", async ({ page, owner, workspace }) => {
   const agent = await workspace.startAgent();
   await page.goto(agent.path);

@@ -8,7 +8,9 @@ import { read } from "./read";
 import { requests, takeRequests } from "./requests";
 import { apiPath } from "./session";
 
-const PAGE = "newest=true&limit=50";
+const PAGE_SIZE = 50;
+const PAGE = `newest=true&limit=${PAGE_SIZE}`;
+const LARGEST_PAGE_SIZE = 500;
 /** Smaller, because it is drawn while the person scrolls. */
 const EARLIER_PAGE = "newest=true&limit=30";
 
@@ -74,6 +76,21 @@ export class Chat {
       this.take(...page.items);
       this.earlier.value = page.next;
     });
+  }
+
+  /** Reads again the entries held, if they go further back than `readNewest` does. */
+  async readHeld() {
+    const numbers = this.entries.all().map(({ n }) => n);
+    const oldest = Math.min(...numbers);
+    let left = Math.max(...numbers) - oldest + 1;
+    if (left <= PAGE_SIZE) return;
+    for (let cursor: string | null = null; left > 0; ) {
+      const path = this.path(`chat?newest=true&limit=${Math.min(left, LARGEST_PAGE_SIZE)}`);
+      const page: List<Entry> = await read(api.get<List<Entry>>, cursor ? withQuery(path, { cursor }) : path);
+      this.take(...page.items.filter(({ n }) => n >= oldest));
+      cursor = page.next;
+      left = cursor ? (page.items[0]?.n ?? 0) - oldest : 0;
+    }
   }
 
   async send(text: string, nonce: string) {

@@ -8,7 +8,7 @@ import { visible } from "./device";
 import { inUse } from "./presence";
 import { ignoreProblem } from "./read";
 import { readOpenRequests, requests, waiting } from "./requests";
-import { loadProblem, readAt, readEverything, readShownAgent, reconnecting } from "./sync";
+import { loadProblem, readAt, readEverything, readPast, readShownAgent, reconnecting } from "./sync";
 
 const UNCONFIRMED_MS = 3000;
 const BEHIND_MS = 10_000;
@@ -30,6 +30,7 @@ function patience(): number {
 
 /** Reads whatever is due. Call it often. */
 export async function poll() {
+  if (visible.peek() && Date.now() - readAt.past >= EVERYTHING_MS) readPast();
   if (Date.now() - readAt.requests < patience()) return;
   const seen = visible.peek();
   if (seen && (isBehind() || Date.now() - readAt.everything >= EVERYTHING_MS)) return readEverything();

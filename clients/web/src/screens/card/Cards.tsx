@@ -1,7 +1,9 @@
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { Request } from "../../api/types";
 import { useGradual } from "../../components/gradual";
-import { openRequests, requests } from "../../store/requests";
+import { ignoreProblem } from "../../store/read";
+import { openRequests, readRequest, requests } from "../../store/requests";
+import { pastReads } from "../../store/sync";
 import { Card } from "./Card";
 import { withoutOldOutcomes } from "./lingering";
 
@@ -13,6 +15,9 @@ export function useWaitingCards(): Request[] {
     const staying = withoutOldOutcomes(ids.current, (id) => requests.get(id)?.state === "open");
     ids.current = [...staying, ...fresh.map(({ id }) => id)];
   }
+  useEffect(() => {
+    for (const id of ids.current) if (requests.get(id)?.state !== "open") readRequest(id).catch(ignoreProblem);
+  }, [pastReads.value]);
   return ids.current.flatMap((id) => requests.get(id) ?? []);
 }
 

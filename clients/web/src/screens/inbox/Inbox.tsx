@@ -11,7 +11,7 @@ import { useTitle } from "../../shell/title";
 import { read } from "../../store/read";
 import { isRecent, oldestFirst, requests, takeRequests, waiting } from "../../store/requests";
 import { appPath } from "../../store/session";
-import { refreshes } from "../../store/sync";
+import { pastReads, refreshes } from "../../store/sync";
 import { kindOf } from "../../text/kinds";
 import { StatusIcon } from "../agents/Status";
 import { Card } from "../card/Card";
@@ -46,7 +46,7 @@ function LastDay() {
     for (const { id } of items) ids.add(id);
     takeRequests(items);
     return true;
-  }, [refreshes.value]);
+  }, [refreshes.value, pastReads.value]);
   for (const { id } of waiting.value) ids.add(id);
   const rows = [...ids]
     .flatMap((id) => requests.get(id) ?? [])
