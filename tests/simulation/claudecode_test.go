@@ -126,7 +126,7 @@ func (c *claudeCode) finish(d deed) {
 
 func (c *claudeCode) step(ctx context.Context, random *rand.Rand) {
 	d := deed{command: "echo " + c.w.unique("command"), ran: random.IntN(2) == 0}
-	patience, terminalWasFirst, lastOfTurn := 10+random.IntN(100), random.IntN(4) == 0, random.IntN(5) == 0
+	patience, terminalWasFirst, lastOfTurn := pick(random, 5, 20, 100, 100), random.IntN(4) == 0, random.IntN(5) == 0
 	h := c.start("permission-request.bash", d.command)
 	// The agent's next event mustn't overtake the start of this hook.
 	for !c.asked(d.command) && c.w.pause(h.done, 1) { //nolint:revive // The condition does the waiting.

@@ -12,13 +12,13 @@ var (
 		"request: delivered", "request: moved_on turn_ended", "request: expired",
 		"hook: printed allow", "message: received", "message: taken back", "message: stopped by a gate",
 	}
-	rareOutcomes = []string{ //nolint:unused // The slow run wants them.
+	rareOutcomes = []string{
 		"answer: chats_off", "answer: lockdown", "answer: not_approver", "answer: computer_off", "answer: expired", "answer: moved_on",
 		"answer: won, though its call failed",
 		"request: closed chats_off", "request: closed computer_off", "request: closed not_entitled", "request: closed hook_refused",
 		"request: moved_on terminal_allowed", "request: moved_on terminal_denied",
 		"hook: printed deny", "hook: lost to the terminal", "hook: handed over a message",
-		"take back: already_delivered", "message: claimed more than once", "message: outlived its agent",
+		"send: already_sent", "take back: already_delivered", "message: claimed more than once", "message: outlived its agent",
 		"message: claimed, the reply lost, and left unconfirmed",
 		"gate: Agent chats", "gate: lockdown", "gate: role", "gate: named approvers", "gate: remote setting", "gate: computer's switch",
 	}
@@ -43,6 +43,9 @@ func (h *history) tally() tally {
 			t.count("answer: taken", worked(s))
 			t.count("answer: "+s.code, !worked(s))
 		}
+	}
+	for _, tries := range h.sends {
+		t.count("send: already_sent", slices.ContainsFunc(tries, func(s step) bool { return s.code == "already_sent" }))
 	}
 	for _, d := range h.deeds {
 		if strings.HasPrefix(d.command, "echo ") && d.told != "" {

@@ -18,8 +18,8 @@ import (
 
 var (
 	seed       = flag.Uint64("seed", 1, "the first world's seed; each next world's is one more")
-	operations = flag.Int("operations", defaultOperations, "the fewest calls to the API to make while there are faults")
-	sideBySide = flag.Int("worlds", defaultWorlds, "how many worlds run at once")
+	operations = flag.Int("operations", 1500, "the fewest calls to the API to make while there are faults")
+	sideBySide = flag.Int("worlds", 3, "how many worlds run at once, since each spends much of its time waiting")
 )
 
 const (
@@ -27,14 +27,16 @@ const (
 	worldOperations = 1000
 	// spareWorlds may be added to a run that hasn't yet seen what it is looking for.
 	spareWorlds = 30
+	// longRun is enough operations to reach the rare outcomes too.
+	longRun = 100_000
 )
 
 var odds = tap.Odds{
 	tap.Slow: 0.08, tap.Failed: 0.015, tap.Throttled: 0.005, tap.RetryFailed: 0.35, tap.ReplyLost: 0.06,
-	tap.TransactionConflict: 0.08, tap.WriteConflict: 0.08, tap.InProgress: 0.4, tap.TornRead: 0.08,
+	tap.TransactionConflict: 0.08, tap.WriteConflict: 0.2, tap.InProgress: 0.4, tap.TornRead: 0.08,
 	tap.PushDropped: 0.08, tap.PushRepeated: 0.1, tap.PushLate: 0.1,
 	tap.DiedBefore: 0.005, tap.DiedAfter: 0.005, tap.Skewed: 0.02,
-	callLost: 0.01, answerLost: 0.03, callLate: 0.02, collectionHeld: 0.25, socketCut: 0.05, clockJumped: 0.5, hookKilled: 0.2,
+	callLost: 0.01, answerLost: 0.03, callLate: 0.02, collectionHeld: 0.25, socketCut: 0.1, clockJumped: 0.5, hookKilled: 0.4,
 }
 
 var binary string
@@ -122,7 +124,10 @@ func (t tally) add(more tally) {
 }
 
 func (t tally) missing() []string {
-	wanted := slices.Clone(wantedOutcomes)
+	wanted := slices.Clone(commonOutcomes)
+	if *operations >= longRun {
+		wanted = append(wanted, rareOutcomes...)
+	}
 	for fault := range odds {
 		wanted = append(wanted, "fault: "+string(fault))
 	}
