@@ -67,8 +67,8 @@ const quoteMark = "> "
 // Room keeps a message, with its lines' marks, within the 2,000 bytes that Signal shows without an attachment.
 func (App) Room(body string) int {
 	room := 1200
-	for i := 0; i < min(room, len(body)); i++ {
-		if body[i] == '\n' {
+	for i, r := range body {
+		if r == '\n' && i < room {
 			room -= len(quoteMark)
 		}
 	}
