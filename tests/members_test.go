@@ -186,16 +186,6 @@ func TestDefaultApproversServeLaterProjectsAndNeverFallOpen(t *testing.T) {
 	sam.request(id).Want(403)
 }
 
-func TestTheCapOnDetailHoldsWhateverAComputerSends(t *testing.T) {
-	_, maya := startTeam(t)
-	expect(t, maya.Patch(maya.path, obj{"max_detail": "summary"}).Want(200), "max_detail", "summary")
-	call := protocol.Call{Kind: beckon.Permission, Detail: beckon.DetailFull, Tool: "mcp__db__query", Action: protocol.MCP, Arguments: marker}
-	ada := maya.startAgent(beckon.RemoteOwn)
-	expect(t, maya.request(ada.ask(call)), "complete", false, "call.arguments", nil)
-	maya.Patch(maya.path, obj{"max_detail": "full"}).Want(200)
-	expect(t, maya.request(ada.ask(call)), "complete", true, "call.arguments", marker)
-}
-
 func TestAnInvitationOutlivesCognitosFailure(t *testing.T) {
 	// The emulator has no such pool.
 	stack, maya := startTeam(t, stacktest.WithVariable(deployment.UserPoolID, "us-east-1_missing"))

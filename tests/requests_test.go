@@ -128,6 +128,11 @@ func TestTheWorkspacesCapOnDetailHoldsWhateverTheComputerSends(t *testing.T) {
 	if expect(t, capped, "complete", false, "call.gaps.1", "capped"); strings.Contains(string(capped.Body), "DEBUG") {
 		t.Errorf("the diff got past the cap: %s", capped.Body)
 	}
+	query := protocol.Call{Kind: beckon.Permission, Detail: beckon.DetailFull, Tool: "mcp__db__query", Action: protocol.MCP, Arguments: marker}
+	expect(t, maya.request(ada.ask(query)), "complete", false, "call.arguments", nil)
+
+	maya.Patch(maya.path, obj{"max_detail": "full"}).Want(200)
+	expect(t, maya.request(ada.ask(query)), "complete", true, "call.arguments", marker)
 }
 
 func TestAnAPIAgentsRequestsEachSayWhoMayAnswer(t *testing.T) {

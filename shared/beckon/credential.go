@@ -128,3 +128,12 @@ func tokenParts(text, prefix string, ids int) ([]string, bool) {
 	}
 	return parts[1:], true
 }
+
+// ParseBearer reads the key in an Authorization header.
+func ParseBearer(header string) (Credential, error) {
+	scheme, key, _ := strings.Cut(header, " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return Credential{}, ErrBadKey
+	}
+	return ParseKey(strings.TrimSpace(key))
+}

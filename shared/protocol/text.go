@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/beckon/beckon/shared/beckon"
 )
 
 // cutMark ends prose that was cut.
@@ -98,4 +100,13 @@ func Line(text string, maxChars int) string {
 		text, _ = Visible(text + cutMark)
 	}
 	return text
+}
+
+// Name returns what someone typed to name a thing, as one line that is safe to show.
+func Name(field, typed string) (string, error) {
+	name := Line(typed, beckon.MaxLabelChars)
+	if name == "" {
+		return "", beckon.BadField(field, "must have a visible character")
+	}
+	return name, nil
 }

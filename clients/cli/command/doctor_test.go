@@ -81,3 +81,11 @@ func TestDoctorQuotesWhatHooksMetLately(t *testing.T) {
 	c.run("uninstall").succeeds()
 	c.wantFiles(map[string]string{})
 }
+
+func TestDoctorAsksForCodexsTrustOnlyOnceCodexIsThere(t *testing.T) {
+	c := newTeam(t).connectedComputer(t)
+	c.run("setup", "--agents", "codex").succeeds()
+	c.run("doctor").succeeds("Nothing to fix")
+	c.write(".codex/config.toml", "")
+	c.run("doctor").fails("trust")
+}

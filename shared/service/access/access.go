@@ -35,40 +35,6 @@ type Caller struct {
 	Push bool
 }
 
-// Needs says who a use case is for, and what it reads.
-type Needs struct {
-	// Browser admits a signed-in person, and Keys those kinds of key.
-	Browser bool
-	Keys    []beckon.KeyKind
-	// Chats admits a linked chat account.
-	Chats bool
-	// First is read along with the credential's own records, and what Then returns in a second batch.
-	First []store.Addr
-	Then  func(*Scene) []store.Addr
-}
-
-// Whom the use cases are for.
-var (
-	People           = Needs{Browser: true}
-	PeopleAndScripts = Needs{Browser: true, Keys: []beckon.KeyKind{beckon.ActionsKey}}
-	Reporters        = Needs{Keys: []beckon.KeyKind{beckon.ReportKey}}
-)
-
-// Reading returns the needs with more to read in the first batch.
-func (n Needs) Reading(keys ...store.Addr) Needs {
-	n.First = slices.Concat(n.First, keys)
-	return n
-}
-
-// ThenReading returns the needs with more to read in the second batch.
-func (n Needs) ThenReading(then func(*Scene) []store.Addr) Needs {
-	earlier := n.Then
-	if n.Then = then; earlier != nil {
-		n.Then = func(s *Scene) []store.Addr { return append(earlier(s), then(s)...) }
-	}
-	return n
-}
-
 // Visit is a scene entered by a member whose credential has been checked.
 type Visit struct {
 	*Scene
@@ -154,4 +120,26 @@ func (v *Visit) Audit(action string) *beckon.AuditEntry {
 // May reports why the actor can't do this to the target now, or nil if they can.
 func (v *Visit) May(action beckon.Action, t beckon.Target) error {
 	return v.Actor.May(action, t, v.Now)
+}
+
+// As returns a visit by a member who proved who they are some other way, such as by signing in just now.
+func (g *Gates) As(s *Scene, m *beckon.Member) *Visit {
+	return g.AsActor(s, beckon.Actor{Member: m, Via: beckon.ViaApp, Since: m.SignedInAt})
+}
+
+// AsActor returns a visit by an actor who isn't the caller, such as the setter of a rule that answers.
+func (g *Gates) AsActor(s *Scene, a beckon.Actor) *Visit { return &Visit{s, a, g.AuditFor} }
+
+// Change enters, lets change stage its writes, and commits them. If another change wins a race, it starts afresh.
+func Change[T any](ctx context.Context, g *Gates, c Caller, n Needs, change func(*Visit) (T, error)) (T, error) {
+	return store.Retry(ctx, func() (result T, err error) {
+		v, err := g.Enter(ctx, c, n)
+		if err != nil {
+			return result, err
+		}
+		if result, err = change(v); err != nil {
+			return result, err
+		}
+		return result, v.Commit(ctx)
+	})
 }

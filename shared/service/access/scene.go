@@ -144,3 +144,12 @@ func (s *Scene) EnsureSalt() {
 		store.Workspace(s.ID).Hold(s.Unit)
 	}
 }
+
+// LoadMembers loads the members that some records belong to.
+func LoadMembers[T any](ctx context.Context, s *Scene, records []*T, memberID func(*T) string) error {
+	keys := make([]store.Addr, len(records))
+	for i, record := range records {
+		keys[i] = store.Member(s.ID, memberID(record))
+	}
+	return s.Load(ctx, keys...)
+}

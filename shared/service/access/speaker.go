@@ -8,9 +8,6 @@ import (
 	"github.com/beckon/beckon/shared/store"
 )
 
-// Answerers is whom answering is for: people, their scripts and their linked chats.
-var Answerers = Needs{Browser: true, Keys: []beckon.KeyKind{beckon.ActionsKey}, Chats: true}
-
 // enterFromChat is Enter for someone whom a chat app's webhook has vouched for.
 func (g *Gates) enterFromChat(ctx context.Context, s *Scene, speaker *beckon.ChatSpeaker, n Needs) (*Visit, error) {
 	memberKey := store.Member(s.ID, speaker.MemberID)

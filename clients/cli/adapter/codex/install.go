@@ -90,6 +90,9 @@ func refusal(site install.Site, file *settingsfile.File) string {
 		return fmt.Sprintf("`hooks = false` under [features] in %s stops every hook. Take it out.", path)
 	case file.Path() == managedHooks():
 		return ""
+	case !install.InUse("codex", path):
+		// The hooks were installed ahead of Codex, which asks for trust when it first starts.
+		return ""
 	}
 	// A key is the file's path, which Codex may have resolved, then the event in snake case and the hook's place.
 	allowed := map[string]bool{}
