@@ -90,7 +90,7 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
   return (
     <>
       <Refusal problem={agent.refusal ?? problem} projectId={agent.project_id} />
-      {!able && !agent.refusal && <Notice>This kind of agent ({agent.kind}) can't take messages from Beckon.</Notice>}
+      {!able && !agent.refusal && <Notice>This kind of agent can't take messages.</Notice>}
       {usable && pending && (
         <Undo
           pending={pending}
