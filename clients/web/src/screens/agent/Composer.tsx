@@ -41,6 +41,8 @@ function useSending(chat: Chat) {
         sends.value++;
         return true;
       } catch (error) {
+        // The person has now been told, so the next press is a new message.
+        if (asProblem(error).code === "already_sent") state.nonces.delete(text);
         setProblem(asProblem(error));
         return false;
       }
@@ -89,7 +91,7 @@ export function Composer({ agent, chat }: { agent: Agent; chat: Chat }) {
 
   return (
     <>
-      <Refusal problem={agent.refusal ?? problem} projectId={agent.project_id} />
+      <Refusal problem={agent.refusal ?? problem} />
       {!able && !agent.refusal && <Notice>This kind of agent can't take messages.</Notice>}
       {usable && pending && (
         <Undo
