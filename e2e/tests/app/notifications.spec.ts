@@ -69,17 +69,28 @@ test("a push is shown by the service worker, answers, and is taken down", async 
   };
 
   await workspace.api.post(`/requests/${await announce("make lint")}/answer`, { decision: "deny" });
+  // With the worker's timers held, the outcome stays for as long as this takes to look at it.
+  const [worker] = page.context().serviceWorkers();
+  await worker?.evaluate(() => {
+    const scope = self as Json;
+    scope.setTimeout = (run: (tag: string) => void, _: number, tag: string) => {
+      scope.later = () => run(tag);
+    };
+  });
   await deliver();
+  await expect.poll(() => shown(page)).toMatchObject([{ body: expect.stringMatching(/^Denied by/), buttons: 0 }]);
+  await worker?.evaluate(() => (self as Json).later());
   await expect.poll(() => shown(page)).toEqual([]);
 
   const id = await announce("make test");
-  const [worker] = page.context().serviceWorkers();
   await worker?.evaluate(async () => {
     const scope = self as Json;
     const [notification] = await scope.registration.getNotifications();
     scope.dispatchEvent(new scope.NotificationEvent("notificationclick", { notification, action: "allow" }));
   });
   expect(await agent.answerTo(id)).toMatchObject({ decision: "allow" });
+  await openSettings(page, workspace, "audit");
+  await expect(page.getByText("From a notification")).toHaveCount(1);
 });
 
 test("the settings send a test, and the worker caches nothing", async ({ page, workspace, server }, info) => {
@@ -94,6 +105,10 @@ test("the settings send a test, and the worker caches nothing", async ({ page, w
   await expectAccessible(page);
   await page.screenshot({ path: info.outputPath("settings.png") });
   expect(await page.evaluate(() => caches.keys())).toEqual([]);
+  const routes = await page.evaluate(() =>
+    performance.getEntriesByType("resource").map((entry: Json) => entry.workerMatchedSourceType),
+  );
+  expect(new Set(routes), "the app's own requests don't wait for the worker").toEqual(new Set(["network"]));
 
   await server.stop();
   await page.reload();
@@ -123,4 +138,35 @@ test("the daily email leads to the card, and unsubscribes", async ({ page, works
   await button(page, "Unsubscribe").click();
   await expect(page.getByText("You won't get the daily email any more.")).toBeVisible();
   expect((await workspace.api.get("/notifications")).choices.digest_at).toBeUndefined();
+});
+
+test("a channel that fails says so on its row", async ({ page, workspace }) => {
+  // A test stack has no stand-in for this service, and calls nothing outside the machine.
+  const keys = {
+    p256dh: createECDH("prime256v1").generateKeys("base64url"),
+    auth: randomBytes(16).toString("base64url"),
+  };
+  await workspace.api.post("/notifications/channels", {
+    endpoint: "https://web.push.apple.com/a",
+    label: "Phone",
+    ...keys,
+  });
+  await openSettings(page, workspace, "notifications");
+  await button(page, "Send a test to Phone").click();
+  await expect(rows(page, "Channels")).toContainText("Failing");
+  await page.reload();
+  await expect(rows(page, "Channels")).toHaveText([/Failing.*push service couldn't be reached/]);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expectAccessible(page);
+});
+
+test("in Safari on an iPhone, the settings say how to install the app", async ({ page, workspace }) => {
+  await page.addInitScript(() => {
+    Reflect.deleteProperty(window, "PushManager");
+    Object.defineProperties(navigator, { maxTouchPoints: { value: 5 }, userAgent: { value: "Mozilla/5.0 (iPhone)" } });
+  });
+  await openSettings(page, workspace, "notifications");
+  await expect(page.getByText("Add to Home Screen")).toBeVisible();
+  await expect(button(page, "Add this browser")).toHaveCount(0);
+  await expectAccessible(page);
 });

@@ -70,7 +70,6 @@ function ChannelRow({ channel, onChange }: { channel: Channel; onChange: () => v
           <>
             Added <Ago at={channel.added_at} />
           </>,
-          channel.problem,
           tested && <span role="status">Test sent.</span>,
         ]}
       >
@@ -85,6 +84,7 @@ function ChannelRow({ channel, onChange }: { channel: Channel; onChange: () => v
         />
       </Row>
       <Refusal problem={action.problem} />
+      {channel.problem && !action.problem && <Notice icon="alert">{channel.problem}</Notice>}
     </>
   );
 }
