@@ -153,7 +153,7 @@ func namesProgram(words []word) bool {
 		case wrapper == "":
 			return true
 		case strings.HasPrefix(w.text, "-"), strings.HasPrefix(w.text, "+"):
-			isValue = !standsAlone(wrapper, w.text)
+			isValue = !takesNoValue(wrapper, w.text)
 		case isValue, strings.TrimLeft(w.text, "0123456789") != w.text, strings.Contains(w.text, "="):
 			isValue = false
 		default:
@@ -163,8 +163,8 @@ func namesProgram(words []word) bool {
 	return false
 }
 
-// standsAlone reports whether a wrapper's flag is known to take no word after it as its value.
-func standsAlone(wrapper, flag string) bool {
+// takesNoValue reports whether a wrapper's flag is known to take no word after it as its value.
+func takesNoValue(wrapper, flag string) bool {
 	if isOneOf(wrapper, " bash dash fish ksh sh zsh ") && strings.Trim(flag, "-celuvx") == "" {
 		return true
 	}
