@@ -35,7 +35,7 @@ type Error struct {
 // NextStep is what would open a closed gate.
 type NextStep struct {
 	Action  string `json:"action" enum:"sign_in,open_setting,run_command"`
-	Setting string `json:"setting,omitempty" enum:"workspace,project,computers,members" doc:"The page to open."`
+	Setting string `json:"setting,omitempty" enum:"workspace,computers,members" doc:"The page to open."`
 	Command string `json:"command,omitempty" doc:"What to run on the agent's computer."`
 }
 

@@ -1715,7 +1715,7 @@ export interface components {
              * @description The page to open.
              * @enum {string}
              */
-            setting?: "workspace" | "project" | "computers" | "members";
+            setting?: "workspace" | "computers" | "members";
         };
         NotificationChannel: {
             /** Format: date-time */

@@ -9,21 +9,19 @@ import { Notice } from "./Notice";
 interface Props {
   /** A call's Problem, which is an alert, or a refusal that the server told beforehand. Nothing shows without one. */
   problem?: Reason;
-  projectId?: string;
   onRetry?: () => void;
 }
 
 /** Why something can't be done, with the step that would open the way. */
-export function Refusal({ problem, projectId, onRetry }: Props) {
+export function Refusal({ problem, onRetry }: Props) {
   if (!problem) return null;
   const { detail, next } = problem;
   const failed = problem instanceof Problem;
-  const page = next?.setting === "project" ? `projects/${projectId ?? ""}` : next?.setting;
   const action =
     next?.action === "sign_in" ? (
       <SignInAgain />
     ) : next?.action === "open_setting" ? (
-      <a class="button" href={appPath(`/settings/${page}`)}>
+      <a class="button" href={appPath(`/settings/${next.setting}`)}>
         Open the setting
       </a>
     ) : (

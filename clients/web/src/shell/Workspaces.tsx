@@ -16,7 +16,7 @@ function useWaitingElsewhere() {
     setCounts((counts) => ({ ...counts, [id]: open.filter(({ refusal }) => !refusal).length }));
   }
   function onToggle({ target }: Event) {
-    if (!(target as Element).matches("[open]:has(.workspace-link)")) return;
+    if (!(target as Element).matches("[open]:has([data-workspace])")) return;
     for (const { id } of me.peek()?.workspaces ?? []) if (id !== workspaceId.peek()) read(id).catch(ignoreProblem);
   }
   useEffect(() => listen(["toggle"], onToggle), []);
@@ -37,7 +37,7 @@ export function Workspaces() {
   return (
     <Menu align="start" face={face}>
       {me.value?.workspaces.map(({ id, name }) => (
-        <a key={id} class="workspace-link" href={`/w/${id}`} aria-current={id === here?.id || undefined}>
+        <a key={id} data-workspace href={`/w/${id}`} aria-current={id === here?.id || undefined}>
           <span class="clip grow">{name}</span>
           {!!counts[id] && (
             <span class="dot">

@@ -62,7 +62,7 @@ function useSave({ agent, onClose }: Props, change: Schemas["AgentChange"]) {
   }
   const footer = (
     <>
-      <Refusal problem={action.problem} projectId={agent.project_id} />
+      <Refusal problem={action.problem} />
       <Button type="submit" kind="primary" busy={action.busy}>
         Save
       </Button>

@@ -80,7 +80,7 @@ function NoChat({ agent, requestId }: { agent: Agent; requestId?: string }) {
       ) : (
         <>
           <Empty icon="lock" title="You can see only this agent's state" />
-          <Refusal problem={agent.refusal} projectId={agent.project_id} />
+          <Refusal problem={agent.refusal} />
         </>
       )}
       <Unsent text={draft} onDiscard={() => setDraft("")} />

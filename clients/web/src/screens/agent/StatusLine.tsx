@@ -58,7 +58,7 @@ export function StatusLine({ agent, chat }: { agent: Agent; chat: Chat }) {
           </Button>
         )}
       </div>
-      <Refusal problem={stop.problem} projectId={agent.project_id} />
+      <Refusal problem={stop.problem} />
     </>
   );
 }

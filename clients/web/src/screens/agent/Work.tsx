@@ -15,7 +15,7 @@ export default function Work({ agent }: { agent: Agent }) {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a box that scrolls must be reachable by keyboard
     <section class="chat-scroll" tabIndex={0} aria-label="Work details">
       <div class="page">
-        <Refusal problem={work.problem} onRetry={work.reload} projectId={agent.project_id} />
+        <Refusal problem={work.problem} onRetry={work.reload} />
         {!work.data && !work.problem && <Loading />}
         {work.data?.length === 0 && (
           <Empty icon="computer" title="No instructions yet">

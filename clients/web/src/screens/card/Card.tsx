@@ -57,7 +57,7 @@ export function Card({ request, inChat }: { request: Request; inChat?: boolean }
         <Settled request={request} sending={action.busy} />
       )}
       <div role="status">{state !== "open" && <OutcomeLine request={request} />}</div>
-      {problem && <Refusal problem={problem} projectId={request.project_id} />}
+      {problem && <Refusal problem={problem} />}
     </article>
   );
 }
@@ -76,7 +76,7 @@ function Asking(props: { request: Request; call: Call; busy: boolean; respond: (
           {!request.refusal && <Decision {...props} />}
         </>
       )}
-      <Refusal problem={request.refusal} projectId={request.project_id} />
+      <Refusal problem={request.refusal} />
       {call.kind === "permission" && <Siblings request={request} />}
     </fieldset>
   );

@@ -94,7 +94,7 @@ function Member({ request, problem }: { request: Request; problem?: Problem }) {
         {open && <Countdown deadline={request.deadline} />}
       </div>
       <div role="status">{!open && <OutcomeLine request={request} />}</div>
-      <Refusal problem={open ? (request.refusal ?? problem) : undefined} projectId={request.project_id} />
+      <Refusal problem={open ? (request.refusal ?? problem) : undefined} />
     </li>
   );
 }

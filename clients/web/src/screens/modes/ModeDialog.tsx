@@ -83,7 +83,7 @@ export default function ModeDialog({ agent, onClose }: { agent: Agent; onClose: 
       ) : (
         <Notice>This kind of agent follows its own settings: Beckon can't give it a mode or an allow list.</Notice>
       )}
-      <Refusal problem={action.problem ?? refusal} projectId={agent.project_id} />
+      <Refusal problem={action.problem ?? refusal} />
       {ability && !refusal && (
         <details open={!!agent.allow}>
           <summary>Allow list for this session</summary>
