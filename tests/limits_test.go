@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -123,6 +124,18 @@ func TestAWorkspaceHasFiveThousandOpenAgentsAtMost(t *testing.T) {
 	}
 	last.end()
 	last.Post("/v1/ingest/report", obj{"agent": next}).Want(200)
+}
+
+func TestAFittedCallIsTakenHoweverLongItsListsWere(t *testing.T) {
+	_, maya := startTeam(t)
+	ada := maya.startAgent(beckon.RemoteOwn)
+	notes, changes, offers := command("ls"), command("ls"), command("ls")
+	notes.Notes = slices.Repeat([]string{"Overwrites a"}, 11)
+	changes.Changes = slices.Repeat([]protocol.Change{{Path: "a", Kind: "create"}}, 101)
+	offers.Offers = slices.Repeat([]protocol.Offer{{ID: "a", Kind: "rule", Scope: beckon.ForSession, Rule: "ls"}}, 11)
+	maya.allow(ada.ask(notes.Fit(beckon.DetailFull))).Want(403)
+	maya.allow(ada.ask(changes.Fit(beckon.DetailFull))).Want(403)
+	maya.allow(ada.ask(offers.Fit(beckon.DetailFull))).Want(200)
 }
 
 func TestACompressedBodyIsNeverUnpacked(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 
 const (
 	maxNameChars = 200
+	// The server refuses a call with longer lists than these.
+	maxNotes, maxChanges, maxOffers = 10, 100, 10
 	// maxCallBytes leaves room in an HTTP body for what goes round the call.
 	maxCallBytes = beckon.MaxBodyBytes - 16<<10
 )
@@ -99,7 +101,8 @@ func (f *fitter) permission(c Call, out *Call) {
 	out.Action, out.Outside = c.Action, c.Outside
 	out.Tool = f.whole(CutChars(c.Tool, maxNameChars))
 	out.Summary = f.exact(c.Summary, beckon.MaxSummaryChars)
-	for _, note := range c.Notes {
+	f.require(len(c.Notes) <= maxNotes, GapCut)
+	for _, note := range c.Notes[:min(len(c.Notes), maxNotes)] {
 		out.Notes = append(out.Notes, f.whole(CutChars(note, beckon.MaxSummaryChars)))
 	}
 	if f.full {
@@ -112,7 +115,8 @@ func (f *fitter) permission(c Call, out *Call) {
 }
 
 func (f *fitter) changes(changes []Change) []Change {
-	changes = slices.Clone(changes)
+	f.require(len(changes) <= maxChanges, GapCut)
+	changes = slices.Clone(changes[:min(len(changes), maxChanges)])
 	room := beckon.MaxFullBytes
 	for i, change := range changes {
 		change.Path = f.exact(change.Path, 0)
@@ -136,7 +140,7 @@ func showableOffers(offers []Offer) []Offer {
 	for _, offer := range offers {
 		var f fitter
 		f.whole(CutChars(offer.Rule, beckon.MaxMessageChars))
-		if len(f.gaps) == 0 {
+		if len(f.gaps) == 0 && len(kept) < maxOffers {
 			offer.Label = Line(offer.Label, beckon.MaxLabelChars)
 			kept = append(kept, offer)
 		}
