@@ -198,10 +198,11 @@ func (h *history) addAgents(s step, path []string) {
 		r.add(s)
 	case "report":
 		for _, event := range decode[protocol.Report](s.sent).Events {
-			if event.Type == protocol.EventOutcome {
+			switch event.Type {
+			case protocol.EventOutcome:
 				s.verb, s.state = reports, event.Outcome
 				h.requests.of(event.Request).add(s)
-			} else if event.Type == protocol.EventReceipt {
+			case protocol.EventReceipt:
 				s.verb, s.state = confirms, ""
 				h.messages.of(event.Message).add(s)
 			}
