@@ -104,3 +104,36 @@ func FuzzRule(f *testing.F) {
 		}
 	})
 }
+
+// The shortcuts that spare most commands from being parsed hide nothing that parsing would find.
+func FuzzShortcuts(f *testing.F) {
+	f.Add("git push --force*", "sudo /bin/git.exe -C a push '--force'=b")
+	f.Add("rm -rf build", "a|rm -r -f ./build/")
+	f.Add("helm --env=prod", `sh -c "helm@1 --env prod"`)
+	f.Add("infra/prod/", `cd infra; cat --a=./prod/x C:\infra\prod`)
+	f.Add(".env", "cp a .git/hooks/b; at now <.env")
+	f.Fuzz(func(t *testing.T, rule, command string) {
+		// The shortcuts go by what is written, and these make words that aren't.
+		if strings.ContainsAny(command, "$`{*(") || len(rule) > 200 || !utf8.ValidString(rule+" "+command) {
+			return
+		}
+		commands := simpleCommands(command)
+		if g, err := CheckGuardrails("", beckon.Guardrails{Commands: []string{rule}}); err == nil && len(g.Commands) == 1 && !strings.ContainsAny(rule, operators) {
+			wanted := strings.Fields(bare(strings.ToLower(rule)))
+			// An empty word cleans to a dot, which is no match worth finding.
+			matches := func(words []string) bool { return !slices.Contains(words, "") && hasWords(words, wanted) }
+			if slices.ContainsFunc(commands, matches) && Stopping(g, command) == "" {
+				t.Errorf("the command guardrail %q lets %q through", rule, command)
+			}
+		}
+		named := namedPaths(command, commands, nil)
+		if g, err := CheckGuardrails("", beckon.Guardrails{Paths: []string{rule}}); err == nil && len(g.Paths) == 1 {
+			if slices.ContainsFunc(named, func(path string) bool { return guardsPath(g.Paths[0], path) }) && Stopping(g, command) == "" {
+				t.Errorf("the path guardrail %q lets %q through", rule, command)
+			}
+		}
+		if slices.ContainsFunc(named, ChangesStanding) && !CommandChangesStanding("rm a\n"+command) {
+			t.Errorf("%q needn't ask", command)
+		}
+	})
+}
