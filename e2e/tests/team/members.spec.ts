@@ -73,7 +73,10 @@ test.describe("on a phone", () => {
 
     await settingsLinks(page).getByText("Workspace").click();
     await expect(page.getByText("Everyone whose role allows it.")).toBeVisible();
-    await expect(main.locator("button, input")).toHaveText(["Leave workspace"]);
+    await main.getByLabel("Try a command").fill("ls");
+    await expect(main).toContainText("No guardrail matches it.");
+    await expect(main.locator("button")).toHaveText(["Leave workspace"]);
+    await expect(main.locator(":is(input, textarea):not([readonly])")).toHaveAccessibleName("Try a command");
     await expectAccessible(page);
     await button(page, "Leave workspace").click();
     await confirm(page, "Leave");
