@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -27,12 +28,17 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 			return pattern
 		}
 	}
+	if command == "" {
+		return ""
+	}
 	// Most commands share no text with most patterns, and then need no parsing.
 	text := newHaystack(bare(strings.ToLower(command)))
 	commands := sync.OnceValue(func() [][]string { return simpleCommands(command) })
-	whole := sync.OnceValue(func() []string { return tokens(text.text) })
+	// A backslash that ends a line joins two words in the text, but not in a comment or after another backslash.
+	edges := strings.Count(command, "\\\n") == strings.Count(command, " \\\n")
+	whole := sync.OnceValue(func() string { return spaced(text.text) })
 	for _, pattern := range g.Commands {
-		if wanted := tokens(bare(strings.ToLower(pattern))); mayMatch(wanted, text) && guardsCommand(wanted, whole(), commands) {
+		if plain := bare(strings.ToLower(pattern)); mayMatch(plain, text, edges) && guardsCommand(spaced(plain), whole(), commands) {
 			return pattern
 		}
 	}
@@ -49,42 +55,88 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 	return stoppingAbove(g.Paths, command, text, commands, paths)
 }
 
-func mayMatch(wanted []string, text *haystack) bool {
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w string) bool {
-		return !isShortFlags(w) && !text.has(longestLiteral(w, "/="))
-	})
+// mayMatch reports whether the text has something of each of the pattern's words. Edges says that
+// the text's words begin and end where the shell's do.
+func mayMatch(pattern string, text *haystack, edges bool) bool {
+	first := true
+	for w := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return unicode.IsSpace(r) || isOperator(r) }) {
+		switch literal := longestLiteral(w, "/="); {
+		case isShortFlags(w):
+		case !text.has(literal):
+			return false
+		case edges && literal == w && w[0] != '.' && !text.hasWord(w, first):
+			return false
+		}
+		first = false
+	}
+	return pattern != ""
 }
 
 // longestLiteral returns the longest run of a pattern that anything it matches must contain.
 func longestLiteral(pattern, alsoSplitAt string) (longest string) {
-	if i := strings.IndexAny(pattern, `[{\`); i >= 0 {
-		pattern = pattern[:i]
-	}
-	for run := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune("*?~"+alsoSplitAt, r) }) {
-		if len(run) > len(longest) {
-			longest = run
+	start := 0
+	for i := 0; i <= len(pattern); i++ {
+		c := byte('[')
+		if i < len(pattern) {
+			c = pattern[i]
+		}
+		last := c == '[' || c == '{' || c == '\\'
+		if !last && c != '*' && c != '?' && c != '~' && (isLetter(c) || strings.IndexByte(alsoSplitAt, c) < 0) {
+			continue
+		}
+		if i-start > len(longest) {
+			longest = pattern[start:i]
+		}
+		if start = i + 1; last {
+			break
 		}
 	}
 	return longest
 }
 
-// tokens splits at spaces and round the shell's operators, so that a|b reads as a | b does.
-func tokens(text string) []string {
-	for _, operator := range operators {
-		text = strings.ReplaceAll(text, string(operator), " "+string(operator)+" ")
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
+
+func isOperator(r rune) bool { return (r < 'a' || r > 'z') && strings.ContainsRune(operators, r) }
+
+// spaced puts one space round each word and each of the shell's operators, so that a|b reads as a | b does.
+func spaced(text string) string {
+	var out strings.Builder
+	out.Grow(len(text) + len(text)/4 + 2)
+	out.WriteByte(' ')
+	inWord := false
+	for _, r := range text {
+		space, operator := unicode.IsSpace(r), isOperator(r)
+		if inWord && (space || operator) {
+			out.WriteByte(' ')
+		}
+		if inWord = !space && !operator; !space {
+			out.WriteRune(r)
+		}
+		if operator {
+			out.WriteByte(' ')
+		}
 	}
-	return strings.Fields(text)
+	if inWord {
+		out.WriteByte(' ')
+	}
+	return out.String()
 }
 
 // guardsCommand tries the pattern two ways: word by word, and as a glob that may span words and operators.
-// The words must be within one command, unless the pattern itself has an operator.
-func guardsCommand(wanted, whole []string, commands func() [][]string) bool {
-	glob := "* " + strings.Join(wanted, " ") + " *"
-	spans := func(words []string) bool { return wild(glob, " "+strings.Join(words, " ")+" ") }
-	if spans(whole) || (strings.ContainsAny(glob, operators) && hasWords(whole, wanted)) {
+// The words must be within one command, unless the pattern itself has an operator. Pattern and whole are spaced.
+func guardsCommand(pattern, whole string, commands func() [][]string) bool {
+	wanted, glob := strings.Fields(pattern), "*"+pattern+"*"
+	if len(wanted) == 0 {
+		return false
+	}
+	if wild(glob, whole) || (strings.ContainsAny(glob, operators) && hasWords(strings.Fields(whole), wanted)) {
 		return true
 	}
-	return slices.ContainsFunc(commands(), func(words []string) bool { return hasWords(words, wanted) || spans(words) })
+	literal := longestLiteral(wanted[0], "/=.")
+	return slices.ContainsFunc(commands(), func(words []string) bool {
+		return slices.ContainsFunc(words, func(w string) bool { return strings.Contains(w, literal) }) &&
+			(hasWords(words, wanted) || wild(glob, " "+strings.Join(words, " ")+" "))
+	})
 }
 
 // sameWord also takes ./build/ for build, either way round.

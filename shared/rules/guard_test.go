@@ -16,8 +16,8 @@ func TestACommandGuardrailMatchesBroadly(t *testing.T) {
 			[]string{"git push", "git push; ls --force", "git pull --force"},
 		},
 		"terraform apply": {
-			[]string{"terraform -chdir=prod apply -auto-approve", "AWS_PROFILE=p terraform apply", `ssh h "sh -c 'terraform apply'"`, "sh <<E\nterraform apply\nE", `t\erraform "apply"`, "terraform apply 'unclosed", "terraform.exe apply", "for d in a b; do (terraform apply); done", strings.Repeat("x ", 1<<16) + "terraform apply"},
-			[]string{"terraform plan", "terraform plan; echo apply", "cat terraform/apply.md"},
+			[]string{"terraform -chdir=prod apply -auto-approve", "AWS_PROFILE=p terraform apply", `ssh h "sh -c 'terraform apply'"`, "sh <<E\nterraform apply\nE", `t\erraform "apply"`, "terraform apply 'unclosed", "terraform.exe apply", `$X"terraform" apply`, "# a\\\nterraform apply", "echo a\\\\\nterraform apply", "terraform -chdir=a apply.d/../apply", "ls apply.d; terraform -chdir=a apply$X", "for d in a b; do (terraform apply); done", strings.Repeat("x ", 1<<16) + "terraform apply"},
+			[]string{"terraform plan", "terraform plan; echo apply", "cat terraform/apply.md", "terraform plan -out apply.tfplan"},
 		},
 		"rm -rf *":              {[]string{"rm -rf /", "rm -fr a", "rm -r -f a", "rm a -Rf", "xargs rm -rf", "find . -exec rm -rf {} +"}, []string{"rm a", "rm -r a", "farm -rf"}},
 		"git push*--force*":     {[]string{"git push origin --force"}, []string{"git push"}},

@@ -31,3 +31,26 @@ func (h *haystack) has(word string) bool {
 	}
 	return strings.Contains(h.text, word)
 }
+
+// hasWord reports whether the word may stand whole in the text: rm doesn't in terraform, nor apply
+// in apply.tfplan. It does after a variable, which may be empty, and a program does before .exe.
+func (h *haystack) hasWord(word string, program bool) bool {
+	inName := func(c byte) bool { return isLetter(c) || c == '_' || ('0' <= c && c <= '9') }
+	for at := 0; ; at++ {
+		i := strings.Index(h.text[at:], word)
+		if i < 0 {
+			return false
+		}
+		at += i
+		if after := h.text[at+len(word):]; after != "" && (inName(after[0]) || after[0] == '-' || (after[0] == '.' && !program)) {
+			continue
+		}
+		start := at
+		for start > 0 && inName(h.text[start-1]) {
+			start--
+		}
+		if start == at || (start > 0 && h.text[start-1] == '$') {
+			return true
+		}
+	}
+}

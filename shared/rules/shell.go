@@ -11,6 +11,7 @@ package rules
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -110,9 +111,13 @@ func collect(parser *syntax.Parser, all [][]string, command string, depth int) [
 		if !ok {
 			return true
 		}
-		var words []string
-		for _, w := range wordsOf(stmt) {
-			text := read(w).text
+		found := wordsOf(stmt)
+		words := make([]string, 0, len(found))
+		for _, w := range found {
+			text := w.Lit()
+			if text == "" {
+				text = read(w).text
+			}
 			if words = append(words, strings.ReplaceAll(text, `\`, "")); strings.ContainsAny(text, separators) {
 				all = collect(parser, all, text, depth-1)
 			}
@@ -132,10 +137,20 @@ const (
 
 // bare takes out every quote and escape.
 func bare(command string) string {
-	for _, mark := range [...]string{"\\\n", `\`, `"`, `'`} {
-		command = strings.ReplaceAll(command, mark, "")
+	if !strings.ContainsAny(command, `\"'`) {
+		return command
 	}
-	return command
+	var out strings.Builder
+	out.Grow(len(command))
+	for i := 0; i < len(command); i++ {
+		switch c := command[i]; {
+		case c == '\\' && strings.HasPrefix(command[i+1:], "\n"):
+			i++
+		case c != '\\' && c != '"' && c != '\'':
+			out.WriteByte(c)
+		}
+	}
+	return out.String()
 }
 
 func wordsOf(stmt *syntax.Stmt) (words []*syntax.Word) {
@@ -155,7 +170,7 @@ func wordsOf(stmt *syntax.Stmt) (words []*syntax.Word) {
 	}
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
-		words = append(words, cmd.Args...)
+		words = slices.Clip(cmd.Args)
 		assigned(cmd.Assigns)
 	case *syntax.DeclClause:
 		assigned(cmd.Args)

@@ -79,10 +79,9 @@ func drivesAgentOrSchedule(words []string) bool {
 // mentionsStanding spares most commands from being parsed.
 func mentionsStanding(text string) bool {
 	all := newHaystack(text)
-	notLetter := func(r rune) bool { return r < 'a' || r > 'z' }
 	for name := range strings.FieldsSeq(standingFiles + schedulers + agentPrograms) {
 		// "at" is in too many words to tell anything unless it stands alone.
-		if all.has(name) && (name != "at" || slices.Contains(strings.FieldsFunc(text, notLetter), name)) {
+		if all.has(name) && (name != "at" || hasBareWord(text, name)) {
 			return true
 		}
 	}
@@ -90,4 +89,13 @@ func mentionsStanding(text string) bool {
 		// A command may reach the path a folder at a time.
 		return !slices.ContainsFunc(strings.Split(part, "/"), func(name string) bool { return !all.has(name) })
 	})
+}
+
+func hasBareWord(text, word string) bool {
+	for w := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if w == word {
+			return true
+		}
+	}
+	return false
 }

@@ -11,9 +11,16 @@ func FieldsOf(raw json.RawMessage) (fields Fields) {
 	return fields
 }
 
+// longText is where the faster decoder makes up for its start-up.
+const longText = 2 << 10
+
 // Take leaves a field of the wrong type in place, as unknown.
 func Take[T any](fields Fields, name string) (value T) {
-	if json.Unmarshal(fields[name], &value) == nil {
+	decode := json.Unmarshal
+	if _, text := any(value).(string); text && len(fields[name]) > longText {
+		decode = Decode
+	}
+	if decode(fields[name], &value) == nil {
 		delete(fields, name)
 	}
 	return value

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -23,13 +24,18 @@ func unread() Use {
 
 // Shed drops the parts of a call's input if any has too many values to decode, and reports whether it did.
 func Shed(parts ...*json.RawMessage) bool {
-	if !slices.ContainsFunc(parts, func(part *json.RawMessage) bool { return len(*part) > maxValues && values(*part) > maxValues }) {
+	if !slices.ContainsFunc(parts, func(part *json.RawMessage) bool { return marks(*part) > maxValues && values(*part) > maxValues }) {
 		return false
 	}
 	for _, part := range parts {
 		*part = nil
 	}
 	return true
+}
+
+// marks is the most that values can be, and is far quicker to count.
+func marks(text []byte) int {
+	return bytes.Count(text, []byte(",")) + bytes.Count(text, []byte("[")) + bytes.Count(text, []byte("{"))
 }
 
 // values counts those in JSON, to within a factor of two.

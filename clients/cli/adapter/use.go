@@ -52,10 +52,13 @@ func Running(place project.Place, command string, plain bool) Use {
 		return unread()
 	}
 	// A command reaches the files of its folder without naming it.
-	u, moved := Reading(place, "."), movesAround(place)
+	u := Reading(place, ".")
 	u.Shell = plain && u.Class == protocol.ClassLook
 	u.Class, u.ReadOnly, u.Command = protocol.ClassOther, false, command
-	u.AlwaysAsk = moved.nameStanding(u.FullPaths) || rules.CommandChangesStanding(command) || moved.commandChanges(command)
+	if u.AlwaysAsk = place.NoMode; !u.AlwaysAsk {
+		moved := movesAround(place)
+		u.AlwaysAsk = moved.nameStanding(u.FullPaths) || rules.CommandChangesStanding(command) || moved.commandChanges(command)
+	}
 	return u
 }
 
@@ -92,7 +95,7 @@ func Editing(place project.Place, paths ...string) Use {
 	} else {
 		u.Class = protocol.ClassOther
 	}
-	u.ReadOnly, u.AlwaysAsk = false, u.Unread || (len(paths) > 0 && movesAround(place).nameStanding(u.FullPaths))
+	u.ReadOnly, u.AlwaysAsk = false, u.Unread || place.NoMode || (len(paths) > 0 && movesAround(place).nameStanding(u.FullPaths))
 	return u
 }
 

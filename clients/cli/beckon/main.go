@@ -1,4 +1,9 @@
 // Command beckon connects the coding agents on a computer to a Beckon server.
+//
+// It starts for every tool call and ends within milliseconds, so the runtime is spared reading the container's CPU limit.
+//
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
 package main
 
 import (
@@ -24,8 +29,22 @@ func main() {
 	}
 	if len(os.Args) > 1 {
 		if run, ok := direct[os.Args[1]]; ok {
+			growStack(len(os.Args))
 			os.Exit(run(os.Args[2:]))
 		}
 	}
 	os.Exit(command.Main(os.Args[1:]))
+}
+
+// growStack has the stack grow once, while it is shallow. Growing under a deep call reads the tables of
+// every function on the way, and mapping those pages was a twentieth of a hook's time.
+//
+//go:noinline
+func growStack(n int) byte {
+	if n < 0 {
+		var room [20 << 10]byte
+		room[-n] = 1
+		return room[-n/2]
+	}
+	return 0
 }

@@ -43,7 +43,7 @@ func (h *hook) gate(state run.State) error {
 	if g.MaxCalls > 0 {
 		hooklog.Note(h.config.Dir, "hook", h.folder.CountCall())
 	}
-	use := e.Use(project.Place{Root: state.Project.Root, Dir: e.Dir})
+	use := e.Use(project.Place{Root: state.Project.Root, Dir: e.Dir, NoMode: mode == beckon.ModeAgent})
 	switch {
 	case use.Inert:
 		return nil

@@ -9,7 +9,12 @@ import (
 )
 
 // Place is where an agent works: its project's root, and its current folder.
-type Place struct{ Root, Dir string }
+type Place struct {
+	Root, Dir string
+	// NoMode says that no mode will go by a call's judgement. Finding out whether it changes
+	// standing settings takes a dozen reads of folders, so it is then simply taken to.
+	NoMode bool
+}
 
 // Path is where a path leads.
 type Path struct {
