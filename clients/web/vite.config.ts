@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
 
-/** The server compresses nothing itself: it sends whichever twin of a file the browser accepts. */
+/** The server compresses no file itself: it sends whichever twin of a file the browser accepts. */
 const servedFiles: Plugin = {
   name: "served-files",
   generateBundle() {
@@ -21,10 +21,16 @@ const servedFiles: Plugin = {
   },
 };
 
+const standIn = (name: string) => fileURLToPath(new URL(`src/screens/agent/markdown/${name}.ts`, import.meta.url));
+
 export default defineConfig({
   plugins: [servedFiles],
   resolve: {
-    alias: { entities: fileURLToPath(new URL("src/screens/agent/markdown/entities.ts", import.meta.url)) },
+    alias: {
+      entities: standIn("entities"),
+      mdurl: standIn("addresses"),
+      "punycode.js": standIn("addresses"),
+    },
   },
   build: {
     modulePreload: { polyfill: false },

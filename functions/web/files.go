@@ -8,9 +8,10 @@ import (
 	"mime"
 	"net/http"
 	"path"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/beckon/beckon/shared/lambdahttp"
 )
 
 const (
@@ -57,7 +58,7 @@ func (a app) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // read returns the smallest form of a file that the client accepts.
 func (a app) read(name, accepted string) (content []byte, encoding string, err error) {
 	for _, e := range encodings {
-		if accepts(accepted, e.name) {
+		if lambdahttp.Accepts(accepted, e.name) {
 			if content, err := fs.ReadFile(a.files, name+e.suffix); err == nil {
 				return content, e.name, nil
 			}
@@ -65,16 +66,6 @@ func (a app) read(name, accepted string) (content []byte, encoding string, err e
 	}
 	content, err = fs.ReadFile(a.files, name)
 	return content, "", err
-}
-
-func accepts(header, encoding string) bool {
-	for offer := range strings.SplitSeq(header, ",") {
-		if name, parameters, _ := mime.ParseMediaType(offer); name == encoding {
-			weight, err := strconv.ParseFloat(parameters["q"], 64)
-			return err != nil || weight > 0
-		}
-	}
-	return false
 }
 
 func contentType(name string) string {

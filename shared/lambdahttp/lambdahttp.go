@@ -19,6 +19,8 @@ func Handler(h http.Handler) lambda.Handler {
 	return lambdajson.Handler(func(ctx context.Context, event events.APIGatewayV2HTTPRequest) (events.APIGatewayV2HTTPResponse, error) {
 		// API Gateway has decoded the path, and the adapter parses it again: a % or ? in it must stay text.
 		event.RawPath = (&url.URL{Path: event.RawPath}).EscapedPath()
-		return adapter.ProxyWithContext(ctx, event)
+		reply, err := adapter.ProxyWithContext(ctx, event)
+		compress(event, &reply)
+		return reply, err
 	})
 }

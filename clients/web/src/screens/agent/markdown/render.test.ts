@@ -35,6 +35,15 @@ test("links an address, but not a file's name", () => {
   expect(tags("See README.md and https://host.invalid/pull/1.")).toEqual(["p", "a"]);
 });
 
+test("an address is shown as written, and its host as the browser will read it", () => {
+  expect(elements(renderMarkdown("<https://xn--bcher-kva.invalid/a%20b> [c](<https://bücher.invalid/d e>)"))).toMatchObject([
+    { type: "p" },
+    { type: "a", props: { children: [{ props: { text: "https://xn--bcher-kva.invalid/a%20b" } }] } },
+    { type: "a", props: { href: "https://xn--bcher-kva.invalid/d%20e" } },
+    { type: "bdi", props: { children: [" (", "xn--bcher-kva.invalid", ")"] } },
+  ]);
+});
+
 test("only text with something to format needs the parser", () => {
   expect(mayBeMarkdown("Done. All 12 tests pass (see above).\nShall I commit?")).toBe(false);
   for (const text of ["a `b`", "x\n1. y", "# h", "h\n===", "    code"]) expect(mayBeMarkdown(text)).toBe(true);

@@ -7,6 +7,9 @@ const parser = new MarkdownIt({ html: false, breaks: true, linkify: true, maxNes
 // Otherwise README.md would be taken for a site.
 parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
+// An address stays as the agent wrote it, until `link` reads it as the browser will.
+parser.normalizeLink = parser.normalizeLinkText = (address) => address;
+
 const TAGS = new Set("p ul ol li blockquote strong em s table thead tbody tr th td".split(" "));
 
 /** A link goes only to the web, in a new tab, and shows where: its words are the agent's and could say anything. */
