@@ -8,6 +8,7 @@ import (
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
+	"github.com/beckon/beckon/shared/store"
 )
 
 // marker is in every piece of content that these tests send.
@@ -115,4 +116,41 @@ func TestAComputerSetToOffStoresNoContent(t *testing.T) {
 	ada.report(protocol.Event{Type: protocol.EventWork, Text: marker}, protocol.Event{Type: protocol.EventNote, Note: beckon.NoteInstruction, Text: marker})
 	maya.Patch(maya.path+"/projects/"+maya.Get(ada.path).String("project_id"), obj{"work_details": true}).Want(200)
 	wantNoContent(t, maya, []string{ada.path + "/chat", ada.path + "/work"})
+}
+
+func TestHoweverARequestEndsItsContentAndFeedbackAreDeleted(t *testing.T) {
+	for name, end := range map[string]func(maya *person, ada *agent, id string){
+		"delivered":      func(_ *person, ada *agent, id string) { ada.outcome(id, beckon.Delivered, "") },
+		"moved on":       func(_ *person, ada *agent, id string) { ada.outcome(id, beckon.MovedOn, beckon.WhyTerminal) },
+		"expired":        func(maya *person, _ *agent, _ string) { maya.stack.Advance(beckon.MaxWait) },
+		"its agent ends": func(_ *person, ada *agent, _ string) { ada.end() },
+		"computer off":   func(maya *person, ada *agent, _ string) { toggle(maya, maya.computerOf(ada), "answers", false) },
+		"chats off":      func(maya *person, _ *agent, _ string) { maya.setChats(false) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			stack, maya := startTeam(t)
+			kept := func() (contents int, feedback bool) {
+				all, err := store.Contents(maya.workspace, "").All(t.Context(), gatesOf(maya).DB.Begin())
+				if err != nil {
+					t.Fatal(err)
+				}
+				return len(all), strings.Contains(stack.Dump(), `"words"`)
+			}
+			ada := maya.startAgent(beckon.RemoteOwn)
+			ids := []string{ada.ask(command("ls")), ada.ask(command("ls"))}
+			maya.answer(ids[0], obj{"decision": "deny", "feedback": marker}).Want(200)
+			if contents, feedback := kept(); contents != 1 || !feedback {
+				t.Fatalf("with one open and one answered: %d contents, feedback %v", contents, feedback)
+			}
+			if name == "delivered" {
+				maya.allow(ids[1]).Want(200)
+			}
+			for _, id := range ids {
+				end(maya, ada, id)
+			}
+			if contents, feedback := kept(); contents > 0 || feedback {
+				t.Errorf("afterwards: %d contents, feedback %v", contents, feedback)
+			}
+		})
+	}
 }

@@ -1,3 +1,4 @@
+import type { Route } from "@playwright/test";
 import { button, cards, expect, press, test } from "../../harness/index.ts";
 import { cardOf, checks, database, edit, offers, plan, question, taxDiff } from "./samples.ts";
 
@@ -122,6 +123,23 @@ test("identical requests are answered together, each with its outcome", async ({
   await expect(page.getByRole("main")).not.toContainText("npm test");
   await page.getByRole("link", { name: /npm publish/ }).click();
   await expect(cardOf(page, other)).toBeFocused();
+});
+
+test("an answer for all doesn't cover a twin that came after the press", async ({ page, workspace }) => {
+  const agent = await workspace.startAgent();
+  const shown = [await agent.askToRun("npm test"), await agent.askToRun("npm test")];
+  const held: Route[] = [];
+  await page.route("**/answer", (route) => void held.push(route));
+  await page.goto(`${workspace.path}/inbox/permissions`);
+  await press(button(page, "Allow all 2"));
+  const late = await agent.askToRun("npm test");
+  await expect(cardOf(page, late)).toBeVisible();
+  await expect.poll(() => held.length).toBe(2);
+  for (const route of held) await route.continue();
+  for (const id of shown) await expect(cardOf(page, id)).toContainText("Allowed by Maya");
+  await expect(button(page, "Allow the last one")).toBeEnabled();
+  expect(held).toHaveLength(2);
+  await workspace.expectRequest(late, { state: "open" });
 });
 
 test("a card that arrives or moves under the pointer doesn't take the click", async ({ page, workspace }) => {

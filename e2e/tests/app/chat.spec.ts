@@ -51,6 +51,7 @@ test("a message taken back returns to the box, and one left waiting outlives the
   const agent = await workspace.startAgent();
   await page.goto(agent.path);
   await sendMessage(page, "Drop the table");
+  await expect(chat(page).getByText("Drop the table")).toHaveCSS("border-top-style", "dashed");
   await button(page, "Take back").click();
   await expect(chat(page)).toContainText("Taken back");
   await expect(messageBox(page)).toHaveValue("Drop the table");
