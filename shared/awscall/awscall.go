@@ -34,14 +34,17 @@ type Client struct {
 }
 
 // New returns a client of the service that has this name in its address and its signatures.
-func New(config aws.Config, service string) *Client {
+func New(config aws.Config, service string) *Client { return NewSignedAs(config, service, service) }
+
+// NewSignedAs is New for a service whose two names differ.
+func NewSignedAs(config aws.Config, host, service string) *Client {
 	domain := "amazonaws.com"
 	if strings.HasPrefix(config.Region, "cn-") {
 		domain = "amazonaws.com.cn"
 	} else if strings.HasPrefix(config.Region, "eusc-") {
 		domain = "amazonaws.eu"
 	}
-	endpoint := cmp.Or(aws.ToString(config.BaseEndpoint), "https://"+service+"."+config.Region+"."+domain)
+	endpoint := cmp.Or(aws.ToString(config.BaseEndpoint), "https://"+host+"."+config.Region+"."+domain)
 	return &Client{config, service, strings.TrimSuffix(endpoint, "/"), v4.NewSigner()}
 }
 

@@ -18,13 +18,16 @@ import (
 	pool "github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider/types"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sfn"
 	"github.com/aws/smithy-go"
 
 	"github.com/beckon/beckon/shared/awscall"
 	"github.com/beckon/beckon/shared/beckon"
+	"github.com/beckon/beckon/shared/channel"
 	"github.com/beckon/beckon/shared/deployment"
 	"github.com/beckon/beckon/shared/directory"
+	"github.com/beckon/beckon/shared/mail"
 	"github.com/beckon/beckon/shared/notifier"
 	"github.com/beckon/beckon/shared/secrets"
 	"github.com/beckon/beckon/shared/timer"
@@ -67,6 +70,7 @@ func TestEachRequestIsTheOneThatTheSDKWouldSend(t *testing.T) {
 		return deployment.Env{AWS: c, Getenv: func(string) string { return arn }, Log: slog.New(slog.DiscardHandler)}
 	}
 	job, request := beckon.Job{WorkspaceID: "w"}, &beckon.Request{ID: "r", State: beckon.Open, Deadline: time.Unix(1e9, 0)}
+	digest := channel.Digest{To: address, Subject: "One waits", UnsubscribeURL: "https://acme.test/u"}
 	payload, _ := json.Marshal(job)
 	for name, pair := range map[string][2]func(aws.Config){
 		"GetSecretValue": {
@@ -86,6 +90,18 @@ func TestEachRequestIsTheOneThatTheSDKWouldSend(t *testing.T) {
 			func(c aws.Config) { _ = notifier.New(env(c))(ctx, job) },
 			func(c aws.Config) {
 				_, _ = lambda.NewFromConfig(c).Invoke(ctx, &lambda.InvokeInput{FunctionName: new(arn), InvocationType: "Event", Payload: payload})
+			},
+		},
+		"SendEmail": {
+			func(c aws.Config) { _ = mail.New(c, "b@acme.test")(ctx, digest) },
+			func(c aws.Config) {
+				// The SDK's own types take what was sent, so a field that they don't know is missing from theirs.
+				var in sesv2.SendEmailInput
+				_ = mail.New(wire(func(r *http.Request) (*http.Response, error) {
+					_ = json.NewDecoder(r.Body).Decode(&in)
+					return reply(http.StatusOK, "", "{}")
+				}).in(c.Region), "b@acme.test")(ctx, digest)
+				_, _ = sesv2.NewFromConfig(c).SendEmail(ctx, &in)
 			},
 		},
 		"AdminCreateUser": {
