@@ -92,9 +92,12 @@ func simpleCommands(command string) [][]string {
 }
 
 func collect(parser *syntax.Parser, all [][]string, command string, depth int) [][]string {
-	// Most quoted strings are plain words, which need no parser.
-	if !strings.ContainsAny(command, "\r\n;&|()<>`$\\\"'=#") {
-		return append(all, strings.Fields(command))
+	// Most quoted strings are plain words, or a regular expression's choices, which need no parser.
+	if !strings.ContainsAny(command, "\r\n;&()<>`$\\\"'=#") {
+		for part := range strings.SplitSeq(command, "|") {
+			all = append(all, strings.Fields(part))
+		}
+		return all
 	}
 	file, err := parseWith(parser, command)
 	if err != nil || depth == 0 {
