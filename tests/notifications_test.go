@@ -169,6 +169,9 @@ func TestARunnerWhoIsAwayHearsOfFinishedTurnsAndErrors(t *testing.T) {
 	phone, a := maya.subscribe(pushservice.Host), maya.startAgent(beckon.RemoteOwn)
 	a.setState(beckon.Idle)
 	phone.expect(0)
+	a.setState(beckon.Working)
+	a.report(protocol.Event{Type: protocol.EventState, State: beckon.Idle, TerminalIdle: true})
+	phone.expect(1)
 	maya.Post(maya.path+"/presence", obj{"away": true}).Want(204)
 	for state, words := range map[beckon.AgentState]string{beckon.Idle: "has finished", beckon.Failed: "stopped with an error"} {
 		a.setState(beckon.Working)

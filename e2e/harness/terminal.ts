@@ -1,4 +1,5 @@
 import { execFile } from "node:child_process";
+import { utimes } from "node:fs/promises";
 import { promisify } from "node:util";
 import { expect } from "@playwright/test";
 
@@ -29,6 +30,12 @@ export class Terminal {
   press = (...keys: string[]) => this.#tmux("send-keys", ...keys);
 
   type = (text: string) => this.#tmux("send-keys", "-l", "--", text);
+
+  /** Makes it two minutes since the last key, by the time that the system keeps for the device. */
+  async leave() {
+    const then = new Date(Date.now() - 120_000);
+    await utimes((await this.#tmux("display-message", "-p", "#{pane_tty}")).trim(), then, then);
+  }
 
   async shows(text: string | RegExp) {
     await expect.poll(this.screen, { intervals: [100], timeout: 60_000 }).toMatch(text);

@@ -94,9 +94,12 @@ func day(tm *team) []activity {
 		tm.Advance(beckon.Heartbeat)
 		return meter("A check-in that moves the sweep's index", renewals, func() { tm.report() })
 	}
+	// Nobody types while a turn lasts, so each one's end is announced.
+	finished := state(beckon.Idle)
+	finished.TerminalIdle = true
 	turn := func() {
 		tm.report(note(beckon.NoteInstruction), state(beckon.Working))
-		tm.report(protocol.Event{Type: protocol.EventReply, Text: strings.Repeat("Done. ", 150)}, note(beckon.NoteTurnFinished), state(beckon.Idle))
+		tm.report(protocol.Event{Type: protocol.EventReply, Text: strings.Repeat("Done. ", 150)}, note(beckon.NoteTurnFinished), finished)
 	}
 	// Turns and requests fall evenly over the day, and so some in the hour in the app.
 	present := per(inApp, workday)

@@ -85,6 +85,8 @@ type Event struct {
 	State  beckon.AgentState  `json:"state,omitempty" enum:"working,needs_you,idle,error"`
 	Reason beckon.RequestKind `json:"reason,omitempty" enum:"permission,question,plan,guardrail,port,secret"`
 
+	TerminalIdle bool `json:"terminal_idle,omitempty" doc:"With the state that ends a turn: nobody has typed in the terminal for a minute, so the runner is notified."`
+
 	Request string              `json:"request,omitempty" pattern:"^[A-Za-z0-9_-]{8,64}$"`
 	Outcome beckon.RequestState `json:"outcome,omitempty" enum:"delivered,moved_on,closed"`
 	Why     beckon.Why          `json:"why,omitempty" enum:"terminal,terminal_allowed,terminal_denied,turn_ended,agent_gone,handed_over,spawner,withdrawn,hook_refused,computer_off"`

@@ -37,6 +37,9 @@ func (h *hook) record(s *run.State) {
 	if t := h.event.Type; t == adapter.Started || t == adapter.Instructed || t == adapter.Woken {
 		s.BeginTurn()
 	}
+	if t := h.event.Type; t == adapter.Finished || t == adapter.Failed {
+		s.TerminalIdle = h.terminalIdle()
+	}
 	switch e := h.event; e.Type {
 	case adapter.Started:
 		s.Drop(beckon.WhyTurnEnded, func(run.Prompt) bool { return true })

@@ -53,9 +53,9 @@ func (a *asking) promptAppears() bool {
 }
 
 // terminalIdle reports whether it is known that nobody is typing. Only an agent that names its process has a known terminal.
-func (a *asking) terminalIdle() bool {
-	typed := a.agent.LastInput()
-	return a.event.PID > 0 && !typed.IsZero() && time.Since(typed) >= beckon.UsingApp
+func (h *hook) terminalIdle() bool {
+	typed := h.agent.LastInput()
+	return h.event.PID > 0 && !typed.IsZero() && time.Since(typed) >= beckon.UsingApp
 }
 
 // hold reports whether to go on holding a hidden prompt, and if so says that in the terminal.

@@ -41,6 +41,9 @@ type State struct {
 	Server Server `json:"server"`
 	Mail   Mail   `json:"mail"`
 
+	// TerminalIdle goes with the state that this change queues.
+	TerminalIdle bool `json:"-"`
+
 	queued []parcel
 	// recount asks that the count of calls start again.
 	recount bool
@@ -154,6 +157,6 @@ func (s *State) Reserve() int64 {
 func (s *State) queueState() {
 	if now := s.Status(); now != s.Reported && !s.Ended {
 		s.Reported = now
-		s.Queue(protocol.Event{Type: protocol.EventState, State: now.State, Reason: now.Reason})
+		s.Queue(protocol.Event{Type: protocol.EventState, State: now.State, Reason: now.Reason, TerminalIdle: s.TerminalIdle})
 	}
 }

@@ -98,6 +98,7 @@ func takeState(c *settle.Change, e protocol.Event) {
 	if !c.Move(e.Seq, e.State, e.Reason) || e.State == beckon.Working || e.State == beckon.NeedsYou {
 		return
 	}
+	c.TerminalIdle = e.TerminalIdle
 	// The turn that a Stop was meant for is over, and it mustn't end the next one.
 	for _, queued := range c.Queued() {
 		if queued.Kind == beckon.EntryStop && queued.Message.State == beckon.Waiting {

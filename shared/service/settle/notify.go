@@ -19,8 +19,10 @@ func (c *Change) RunnerElsewhere() bool {
 
 // tellOfTurn has a runner who is elsewhere told that their agent's turn is over.
 func (c *Change) tellOfTurn(ctx context.Context) error {
-	if err := c.Load(ctx, store.Presence(c.ID, c.Target.Agent.RunnerID)); err != nil || !c.RunnerElsewhere() {
-		return err
+	if !c.TerminalIdle {
+		if err := c.Load(ctx, store.Presence(c.ID, c.Target.Agent.RunnerID)); err != nil || !c.RunnerElsewhere() {
+			return err
+		}
 	}
 	return c.settler.Notify(ctx, beckon.Job{WorkspaceID: c.ID, AgentID: c.Target.Agent.ID})
 }

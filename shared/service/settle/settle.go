@@ -51,6 +51,8 @@ type Change struct {
 	// concluded are requests whose announcements are no longer true, and turnOver says that the agent has just stopped.
 	concluded []string
 	turnOver  bool
+	// TerminalIdle says that the computer has seen nobody typing.
+	TerminalIdle bool
 }
 
 // Change starts a change to the target's agent.

@@ -1420,6 +1420,8 @@ export interface components {
             seq: number;
             /** @enum {string} */
             state?: "working" | "needs_you" | "idle" | "error";
+            /** @description With the state that ends a turn: nobody has typed in the terminal for a minute, so the runner is notified. */
+            terminal_idle?: boolean;
             text?: string;
             todos?: components["schemas"]["Todo"][] | null;
             /** @description One of state, end, outcome, reply, note, todos, work and receipt. */
