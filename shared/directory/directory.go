@@ -4,10 +4,16 @@ package directory
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/beckon/beckon/shared/awscall"
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	cognito "github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider"
+	"github.com/aws/aws-sdk-go-v2/service/cognitoidentityprovider/types"
+
 	"github.com/beckon/beckon/shared/deployment"
 	"github.com/beckon/beckon/shared/protocol"
 )
@@ -36,14 +42,18 @@ func (d Directory) Invite(ctx context.Context, address string, resend bool) (mai
 	if d.OwnIssuer() {
 		return protocol.MailNone, ""
 	}
-	err := d.create(ctx, newUser(address, true))
-	if is(err, "UsernameExistsException") && resend {
-		err = d.create(ctx, user{Username: address, MessageAction: "RESEND"})
-	} else if is(err, "LimitExceededException") {
-		silent := newUser(address, false)
-		silent.MessageAction, silent.TemporaryPassword = "SUPPRESS", newPassword()
-		if err = d.create(ctx, silent); err == nil {
-			return protocol.MailCapped, silent.TemporaryPassword
+	client := cognito.NewFromConfig(d.env.AWS, func(o *cognito.Options) { o.Retryer = retry.NewStandard(stopAtCap) })
+	_, err := client.AdminCreateUser(ctx, d.newUser(address, true))
+	if is[*types.UsernameExistsException](err) && resend {
+		_, err = client.AdminCreateUser(ctx, &cognito.AdminCreateUserInput{
+			UserPoolId: &d.pool, Username: &address,
+			MessageAction: types.MessageActionTypeResend, DesiredDeliveryMediums: byEmail,
+		})
+	} else if is[*types.LimitExceededException](err) {
+		input := d.newUser(address, false)
+		input.MessageAction, input.TemporaryPassword = types.MessageActionTypeSuppress, aws.String(newPassword())
+		if _, err = client.AdminCreateUser(ctx, input); err == nil {
+			return protocol.MailCapped, *input.TemporaryPassword
 		}
 		d.env.Log.WarnContext(ctx, "no account could be made past Cognito's cap on email", "error", err)
 		return protocol.MailFailed, ""
@@ -51,36 +61,40 @@ func (d Directory) Invite(ctx context.Context, address string, resend bool) (mai
 	switch {
 	case err == nil:
 		return protocol.MailSent, ""
-	case is(err, "UsernameExistsException"), is(err, "UnsupportedUserStateException"):
+	case is[*types.UsernameExistsException](err), is[*types.UnsupportedUserStateException](err):
 		return protocol.MailNone, ""
 	}
 	d.env.Log.WarnContext(ctx, "Cognito did not invite a user", "error", err)
 	return protocol.MailFailed, ""
 }
 
-// user is the input of AdminCreateUser.
-type user struct {
-	Pool                   string `json:"UserPoolId"`
-	Username               string
-	DesiredDeliveryMediums []string
-	MessageAction          string      `json:",omitempty"`
-	TemporaryPassword      string      `json:",omitempty"`
-	UserAttributes         []attribute `json:",omitempty"`
+// stopAtCap keeps the SDK from taking the daily cap for throttling, and spending seconds on each address.
+func stopAtCap(o *retry.StandardOptions) {
+	o.Retryables = slices.Insert(o.Retryables, 0, retry.IsErrorRetryable(retry.IsErrorRetryableFunc(func(err error) aws.Ternary {
+		if is[*types.LimitExceededException](err) {
+			return aws.FalseTernary
+		}
+		return aws.UnknownTernary
+	})))
 }
 
-type attribute struct{ Name, Value string }
+// Left to itself, Cognito sends a text message.
+var byEmail = []types.DeliveryMediumType{types.DeliveryMediumTypeEmail}
 
-func newUser(address string, verified bool) user {
-	return user{Username: address, UserAttributes: []attribute{{"email", address}, {"email_verified", strconv.FormatBool(verified)}}}
-}
-
-func (d Directory) create(ctx context.Context, u user) error {
-	// Left to itself, Cognito sends a text message.
-	u.Pool, u.DesiredDeliveryMediums = d.pool, []string{"EMAIL"}
-	return awscall.New(d.env.AWS, "cognito-idp").JSON(ctx, "1.1", "AWSCognitoIdentityProviderService.AdminCreateUser", u, nil)
+func (d Directory) newUser(address string, verified bool) *cognito.AdminCreateUserInput {
+	return &cognito.AdminCreateUserInput{
+		UserPoolId: &d.pool, Username: &address, DesiredDeliveryMediums: byEmail,
+		UserAttributes: []types.AttributeType{
+			{Name: aws.String("email"), Value: &address},
+			{Name: aws.String("email_verified"), Value: aws.String(strconv.FormatBool(verified))},
+		},
+	}
 }
 
 // newPassword has every class of character that a pool's policy can ask for.
 func newPassword() string { return "B7-" + strings.ToLower(rand.Text()) + "-k" }
 
-func is(err error, code string) bool { return awscall.Refusal(err).Code == code }
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}

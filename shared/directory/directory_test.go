@@ -64,7 +64,7 @@ func TestAnInvitationMakesAnAccountWhateverBecomesOfItsEmail(t *testing.T) {
 			defer cognito.Close()
 
 			mail, shown := directory.New(deployment.Env{
-				AWS:    aws.Config{Region: "us-east-1", BaseEndpoint: &cognito.URL, HTTPClient: cognito.Client(), Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")},
+				AWS:    aws.Config{Region: "us-east-1", BaseEndpoint: &cognito.URL, Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")},
 				Getenv: func(string) string { return "us-east-1_pool" }, Log: slog.New(slog.DiscardHandler),
 			}).Invite(t.Context(), "a@acme.test", test.resend)
 

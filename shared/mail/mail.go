@@ -2,59 +2,49 @@
 package mail
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"html/template"
-	"net/http"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/sesv2"
+	"github.com/aws/aws-sdk-go-v2/service/sesv2/types"
+	"github.com/aws/smithy-go"
 
-	"github.com/beckon/beckon/shared/awscall"
 	"github.com/beckon/beckon/shared/channel"
 )
 
 //go:embed digest.html
 var page string
 
-var layout = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(page)) })
-
 // New returns the function that sends a digest from this address.
 func New(config aws.Config, from string) func(context.Context, channel.Digest) error {
-	type object = map[string]any
-	client := awscall.NewSignedAs(config, "email", "ses")
-	utf8 := func(text string) object { return object{"Data": text, "Charset": "UTF-8"} }
+	client, layout := sesv2.NewFromConfig(config), template.Must(template.New("").Parse(page))
+	utf8 := func(text string) *types.Content { return &types.Content{Data: &text, Charset: aws.String("UTF-8")} }
 	return func(ctx context.Context, d channel.Digest) error {
 		var html strings.Builder
-		if err := layout().Execute(&html, d); err != nil {
+		if err := layout.Execute(&html, d); err != nil {
 			return err
 		}
-		body, err := json.Marshal(object{
-			"FromEmailAddress": "Beckon <" + from + ">",
-			"Destination":      object{"ToAddresses": []string{d.To}},
-			"Content": object{"Simple": object{
-				"Subject": utf8(d.Subject),
-				"Body":    object{"Html": utf8(html.String()), "Text": utf8(plain(d))},
+		_, err := client.SendEmail(ctx, &sesv2.SendEmailInput{
+			FromEmailAddress: aws.String("Beckon <" + from + ">"),
+			Destination:      &types.Destination{ToAddresses: []string{d.To}},
+			Content: &types.EmailContent{Simple: &types.Message{
+				Subject: utf8(d.Subject),
+				Body:    &types.Body{Html: utf8(html.String()), Text: utf8(plain(d))},
 				// RFC 8058: with both, a mail program shows an Unsubscribe button of its own.
-				"Headers": []object{
-					{"Name": "List-Unsubscribe", "Value": "<" + d.UnsubscribeURL + ">"},
-					{"Name": "List-Unsubscribe-Post", "Value": "List-Unsubscribe=One-Click"},
+				Headers: []types.MessageHeader{
+					{Name: aws.String("List-Unsubscribe"), Value: aws.String("<" + d.UnsubscribeURL + ">")},
+					{Name: aws.String("List-Unsubscribe-Post"), Value: aws.String("List-Unsubscribe=One-Click")},
 				},
 			}},
 		})
-		if err != nil {
-			return err
-		}
-		_, err = client.Post(ctx, "/v2/email/outbound-emails", http.Header{"Content-Type": {"application/json"}}, body)
 		// SES's own message names the address.
-		if refusal := awscall.Refusal(err); refusal.Status != 0 {
-			code := cmp.Or(refusal.Code, strconv.Itoa(refusal.Status))
-			return channel.Failure("Amazon SES refused the last email (" + code + "). The account may still be in the SES sandbox.")
+		if refusal, ok := errors.AsType[smithy.APIError](err); ok {
+			return channel.Failure("Amazon SES refused the last email (" + refusal.ErrorCode() + "). The account may still be in the SES sandbox.")
 		}
 		return err
 	}

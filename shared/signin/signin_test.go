@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
 	"golang.org/x/oauth2"
@@ -96,7 +95,7 @@ func (i *issuer) signIn(t *testing.T) (beckon.Identity, error) {
 	web := &http.Client{Transport: i}
 	client := signin.New(deployment.Env{
 		Getenv: func(name string) string { return variables[name] }, Now: func() time.Time { return now }, HTTP: web,
-		AWS: aws.Config{Region: "us-east-1", BaseEndpoint: aws.String("http://127.0.0.1"), HTTPClient: web, Credentials: credentials.NewStaticCredentialsProvider("test", "test", "")},
+		AWS: aws.Config{Region: "us-east-1", BaseEndpoint: aws.String("http://127.0.0.1"), HTTPClient: web},
 	})
 	attempt := signin.NewAttempt("/", "", false)
 	page, err := client.Begin(t.Context(), attempt, "")

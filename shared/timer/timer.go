@@ -4,23 +4,25 @@ package timer
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/sfn"
+	"github.com/aws/aws-sdk-go-v2/service/sfn/types"
 
-	"github.com/beckon/beckon/shared/awscall"
 	"github.com/beckon/beckon/shared/beckon"
 )
 
 // Timer is one state machine.
 type Timer struct {
-	client *awscall.Client
+	client *sfn.Client
 	arn    string
 }
 
 // New returns the state machine with this ARN.
-func New(config aws.Config, arn string) *Timer { return &Timer{awscall.New(config, "states"), arn} }
+func New(config aws.Config, arn string) *Timer { return &Timer{sfn.NewFromConfig(config), arn} }
 
 // Start starts the request's timer, unless it has been started. It is never
 // stopped: when it wakes, an answered request is just left as it is.
@@ -34,10 +36,12 @@ func (t *Timer) Start(ctx context.Context, workspaceID string, r *beckon.Request
 	if err != nil {
 		return err
 	}
-	err = t.client.JSON(ctx, "1.0", "AWSStepFunctions.StartExecution", map[string]string{
-		"stateMachineArn": t.arn, "name": beckon.DeriveID(workspaceID, r.ID), "input": string(input),
-	}, nil)
-	if err != nil && awscall.Refusal(err).Code != "ExecutionAlreadyExists" {
+	_, err = t.client.StartExecution(ctx, &sfn.StartExecutionInput{
+		StateMachineArn: &t.arn,
+		Name:            aws.String(beckon.DeriveID(workspaceID, r.ID)),
+		Input:           aws.String(string(input)),
+	})
+	if _, started := errors.AsType[*types.ExecutionAlreadyExists](err); err != nil && !started {
 		return fmt.Errorf("start the timer: %w", err)
 	}
 	return nil
