@@ -1,18 +1,17 @@
 package bench
 
 import (
+	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
-	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/beckon/beckon/localstack/stacktest"
 )
 
-// manyGuardrails are 200, some of which share words with the command, so that it has to be parsed.
+// manyGuardrails are 200, some of which share words with the commands.
 func manyGuardrails() object {
 	commands, paths := []string{"git push --force*", "terraform apply", "kubectl delete", "rm -rf /"}, []string{".env*", "infra/prod/"}
 	for i := len(commands); i < 150; i++ {
@@ -24,42 +23,43 @@ func manyGuardrails() object {
 	return object{"commands": commands, "paths": paths, "max_calls": 10000, "max_failures": 3}
 }
 
+func script(size int) string {
+	var text strings.Builder
+	for n := 0; text.Len() < size; n++ {
+		fmt.Fprintf(&text, "go test ./pkg/store%d -run 'TestSave|TestLoad%[1]d' && echo \"store %[1]d is done\" >> build/log.txt\n", n)
+	}
+	return text.String()
+}
+
 func BenchmarkHookUnderGuardrails(b *testing.B) {
 	s := stacktest.Start(b)
-	acme := newTeam(s, "ada@example.com")
+	acme, r := newTeam(s, "ada@example.com"), newRace(b)
 	acme.owner.Patch(acme.path, object{"guardrails": manyGuardrails()}).Want(http.StatusOK)
-	sink := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }))
-	defer sink.Close()
-	agent := newSession(b, s.URL, acme.key)
-	running := func(command string) []byte {
-		return agent.input("PreToolUse", object{"tool_name": "Bash", "tool_input": object{"command": command}})
-	}
-	const step = "go test ./pkg/store -run 'TestSave|TestLoad' && echo \"store is done\" >> build/log.txt\n"
-	script := strings.Repeat(step, 10e3/len(step))
+	hook := contender{"hook", newSession(b, s.URL, acme.key), hookCommand}
 
-	t := newTable(b, "The hook under 200 guardrails", "command", "time", "× curl (budget 0.5)")
+	rules, err := json.Marshal(manyGuardrails())
+	must(b, err)
+	must(b, os.WriteFile(hook.session.home+"/guardrails.json", rules, 0o600))
+
+	t := newTable(b, "The hook under 200 guardrails", "input", "curl", "× curl (budget 0.5)", "floor", "MiB (budget 10)")
 	for _, c := range []struct {
-		name, command string
-		stops         bool
-		floor         float64
+		name   string
+		fields object
+		stops  bool
+		floor  []string
 	}{
-		{"10 KB", script, false, 0.5},
-		{"10 KB that nearly matches", script + "terraform plan -out apply.tfplan", false, 1.2},
-		{"10 KB that matches at its end", script + "terraform apply", true, 0.5},
+		{"a 30 KB write", writing(30e3), false, nil},
+		{"a 1 KB command", running(script(1e3)), false, nil},
+		{"10 KB", running(script(10e3)), false, nil},
+		{"10 KB that nearly matches", running(script(10e3) + "terraform plan -out apply.tfplan"), false, nil},
+		{"10 KB that only parsing rules out", running(script(10e3) + "terraform plan; echo apply"), false, []string{"parse"}},
+		{"10 KB that matches, which is noted in the chat", running(script(10e3) + "terraform apply"), true, []string{"save"}},
 	} {
-		input := running(c.command)
+		call := toolCall{c.name, "PreToolUse", c.fields, append(c.floor, "rules")}
 		// A hook that had no guardrails would be fast too.
-		if said, err := agent.hook(input).Output(); err != nil || strings.Contains(string(said), "guardrail") != c.stops {
+		if said, err := hook.command(call).Output(); err != nil || strings.Contains(string(said), "guardrail") != c.stops {
 			b.Fatalf("on %s the hook said %q, %v", c.name, said, err)
 		}
-		timed := func(args ...string) func() time.Duration {
-			return func() time.Duration {
-				cmd, began := agent.command(input, args...), time.Now()
-				must(b, cmd.Run())
-				return time.Since(began)
-			}
-		}
-		times := medians(101, timed("curl", "--silent", "--fail", "--data-binary", "@-", sink.URL), timed(hookCommand...))
-		t.row(c.name, times[1], t.budgetWithFloor("%.2f", ratio(times[1], times[0]), 0.5, c.floor))
+		r.row(t, call, hook)
 	}
 }

@@ -39,16 +39,16 @@ func (t *table) row(cells ...any) {
 
 // budget is a cell that shows a figure, and fails the benchmark if that is over its limit.
 func (t *table) budget(format string, figure, limit float64) string {
-	return t.budgetWithFloor(format, figure, limit, limit)
+	return t.budgetWithFloor(format, figure, limit, 0)
 }
 
-// budgetWithFloor is for a budget that docs/performance.md shows to be out of reach.
-// The cell still says that it is over, but the benchmark fails only past failAt.
-func (t *table) budgetWithFloor(format string, figure, limit, failAt float64) string {
+// budgetWithFloor is for work that no program could skip, whose cost was measured in the same run.
+// The cell still says that it is over, but the benchmark fails only if it is over by more than that cost.
+func (t *table) budgetWithFloor(format string, figure, limit, floor float64) string {
 	if figure <= limit {
 		return fmt.Sprintf(format, figure)
 	}
-	if figure > failAt {
+	if figure > limit+max(0, floor) {
 		t.b.Fail()
 	}
 	return fmt.Sprintf("**"+format+", over**", figure)
@@ -72,6 +72,16 @@ func medians(rounds int, runs ...func() time.Duration) []time.Duration {
 	return middles
 }
 
+// timed returns a run of the command that next makes.
+func timed(b *testing.B, next func() *exec.Cmd) func() time.Duration {
+	return func() time.Duration {
+		cmd := next()
+		began := time.Now()
+		must(b, cmd.Run())
+		return time.Since(began)
+	}
+}
+
 func ratio(a, b time.Duration) float64 { return a.Seconds() / b.Seconds() }
 
 // build compiles a program as a release does.
@@ -80,7 +90,9 @@ func build(b *testing.B, pkg string) string {
 	cmd := exec.Command("go", "build", "-tags", "lambda.norpc", "-ldflags", "-s -w", "-o", program, pkg)
 	cmd.Stderr = os.Stderr
 	must(b, cmd.Run())
-	return program
+	// As an install does. Linux maps a linker's own output in larger pages, which changes both time and memory.
+	must(b, exec.Command("cp", program, program+"-copy").Run())
+	return program + "-copy"
 }
 
 func must(b *testing.B, err error) {

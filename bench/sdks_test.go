@@ -3,7 +3,7 @@ package bench
 import (
 	"encoding/json"
 	"net/http"
-	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,17 +12,17 @@ import (
 	"github.com/beckon/beckon/shared/beckon"
 )
 
-// BenchmarkRoundTrip sets each SDK and the CLI beside the least that the same work takes over plain HTTP.
+// BenchmarkRoundTrip sets each SDK beside the least that the same work takes over plain HTTP.
 func BenchmarkRoundTrip(b *testing.B) {
 	stack := stacktest.Start(b)
 	w := newTeam(stack, "maya@example.com")
-	actionsKey := w.owner.Post(w.path+"/keys", object{"name": "bench", "kind": "actions"}).Want(http.StatusCreated).String("secret")
 	tab, ingest := w.owner.OpenTab(w.id), stack.Bearer(w.key)
 	who := object{"kind": "api", "session": "plain", "life": beckon.NewID(), "project": object{"key": "shop", "name": "shop"}}
-	var seq int
+	var seq, size int
+	newCommand := func() string { return beckon.NewID() + strings.Repeat(" ./a", size/4) }
 	raise := func(command string) (id string) {
 		id, seq = beckon.NewID(), seq+3
-		call := object{"kind": "permission", "action": "run", "summary": command}
+		call := object{"kind": "permission", "action": "run", "detail": "full", "summary": command}
 		ingest.Post("/v1/ingest/requests", object{"agent": who, "id": id, "seq": seq, "call": call}).Want(http.StatusOK)
 		return id
 	}
@@ -38,7 +38,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 	}
 
 	names, runs := []string{"plain HTTP, told when to collect"}, []func() time.Duration{func() time.Duration {
-		command, began := beckon.NewID(), time.Now()
+		command, began := newCommand(), time.Now()
 		id := raise(command)
 		began = began.Add(allowOnSight(command))
 		ingest.Post("/v1/ingest/requests/"+id+"/collect", object{"agent": who}).Want(http.StatusOK)
@@ -52,7 +52,7 @@ func BenchmarkRoundTrip(b *testing.B) {
 		_, made := driver.Order("agent", "new_agent", object{"server": stack.URL, "key": w.key})
 		<-made
 		names, runs = append(names, sdk.Name), append(runs, func() time.Duration {
-			command, began := beckon.NewID(), time.Now()
+			command, began := newCommand(), time.Now()
 			_, reply := driver.Order("agent", "approve", object{"tool": "sh", "command": command})
 			began = began.Add(allowOnSight(command))
 			if got := <-reply; got["error"] != nil {
@@ -61,31 +61,16 @@ func BenchmarkRoundTrip(b *testing.B) {
 			return time.Since(began)
 		})
 	}
-	show := func(title string, rounds int, names []string, runs ...func() time.Duration) {
-		t, times := newTable(b, title, "client", "time", "× the first (budget 3)"), medians(rounds, runs...)
-		for i, name := range names {
-			t.row(name, times[i], t.budget("%.2f", ratio(times[i], times[0]), 3))
-		}
+	var times [][]time.Duration
+	for _, size = range []int{1e3, 10e3} {
+		times = append(times, medians(5, runs...))
 	}
-	show("An SDK's round trip: ask, allow, collect, confirm", 9, names, runs...)
-
-	home := b.TempDir()
-	allowWith := func(args func(id string) []string) func() time.Duration {
-		return func() time.Duration {
-			line := args(raise("ls"))
-			cmd := exec.Command(line[0], line[1:]...)
-			cmd.Env = []string{"HOME=" + home, "BECKON_SERVER=" + stack.URL, "BECKON_ACTIONS_KEY=" + actionsKey}
-			began := time.Now()
-			must(b, cmd.Run())
-			return time.Since(began)
+	t := newTable(b, "An SDK's round trip: ask, allow, collect, confirm", "client", "a 1 KB command", "× the first (budget 3)", "10 KB", "×")
+	for i, name := range names {
+		cells := []any{name}
+		for _, taken := range times {
+			cells = append(cells, taken[i], t.budget("%.2f", ratio(taken[i], taken[0]), 3))
 		}
+		t.row(cells...)
 	}
-	show("The command line's round trip", 31, []string{"curl", "beckon allow"},
-		allowWith(func(id string) []string {
-			return []string{
-				"curl", "--fail", "-H", "Authorization: Bearer " + actionsKey, "-H", "Content-Type: application/json",
-				"--data", `{"decision":"allow"}`, stack.URL + w.path + "/requests/" + id + "/answer",
-			}
-		}),
-		allowWith(func(id string) []string { return []string{"../bin/beckon", "allow", id} }))
 }

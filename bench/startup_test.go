@@ -9,14 +9,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/beckon/beckon/functions/api"
+	"github.com/beckon/beckon/functions/ingest"
 	"github.com/beckon/beckon/infra/plan"
 	"github.com/beckon/beckon/localstack/emulator"
 	"github.com/beckon/beckon/localstack/emulator/emulatortest"
 	"github.com/beckon/beckon/localstack/stacktest"
+	"github.com/beckon/beckon/shared/httpapi"
 )
-
-// These functions' libraries take all of the budget, or more, before main runs.
-var failsPast = map[string]float64{plan.Ingest: 2.5, plan.API: 3.2}
 
 func BenchmarkFunctionStartUp(b *testing.B) {
 	polled := make(chan time.Time, 1)
@@ -47,27 +49,52 @@ func BenchmarkFunctionStartUp(b *testing.B) {
 		}
 	}
 
+	type row struct {
+		name, program string
+		// floor is the row that has what this one can't do without.
+		floor int
+	}
+	var rows []row
+	var runs []func() time.Duration
+	add := func(r row, variables ...string) int {
+		rows, runs = append(rows, r), append(runs, untilFirstPoll(r.program, variables...))
+		return len(rows) - 1
+	}
+	add(row{name: "an empty Go function", program: build(b, "./testdata/empty-lambda")})
+	bare := build(b, "./testdata/huma-lambda")
+	floors := map[string]int{
+		plan.Ingest: add(row{name: "one with only huma and `ingest`'s routes", program: bare}, routes(ingest.Describe)),
+		plan.API:    add(row{name: "one with only huma and `api`'s routes", program: bare}, routes(api.Describe)),
+	}
 	s := stacktest.Start(b)
-	programs := []string{build(b, "./testdata/empty-lambda")}
-	runs := []func() time.Duration{untilFirstPoll(programs[0])}
 	for _, function := range plan.Functions {
 		var variables []string
 		for _, name := range function.Variables {
 			variables = append(variables, name+"="+s.Env(function.Name).Getenv(name))
 		}
-		program := build(b, "../functions/"+function.Name+"/cmd")
-		programs, runs = append(programs, program), append(runs, untilFirstPoll(program, variables...))
-	}
-	size := func(program string) string {
-		info, err := os.Stat(program)
-		must(b, err)
-		return fmt.Sprintf("%.1f MB", float64(info.Size())/1e6)
+		add(row{function.Name, build(b, "../functions/"+function.Name+"/cmd"), floors[function.Name]}, variables...)
 	}
 
-	times := medians(101, runs...)
+	times := medians(201, runs...)
 	t := newTable(b, "A function's start-up", "function", "binary", "to the first poll", "× an empty function (budget 2)")
-	t.row("an empty Go function", size(programs[0]), times[0], "1.00")
-	for i, function := range plan.Functions {
-		t.row(function.Name, size(programs[i+1]), times[i+1], t.budgetWithFloor("%.2f", ratio(times[i+1], times[0]), 2, failsPast[function.Name]))
+	for i, r := range rows {
+		info, err := os.Stat(r.program)
+		must(b, err)
+		t.row(r.name, fmt.Sprintf("%.1f MB", float64(info.Size())/1e6), times[i],
+			t.budgetWithFloor("%.2f", ratio(times[i], times[0]), 2, ratio(times[r.floor]-times[0], times[0])))
 	}
+}
+
+// routes returns the variable that gives a function's routes to huma-lambda.
+func routes(describe func(*httpapi.Router)) string {
+	router, list := httpapi.NewRouter("", time.Now, nil), "ROUTES="
+	describe(router)
+	for _, path := range router.OpenAPI().Paths {
+		for _, operation := range []*huma.Operation{path.Get, path.Post, path.Put, path.Patch, path.Delete} {
+			if operation != nil {
+				list += operation.Method + " " + operation.Path + "\n"
+			}
+		}
+	}
+	return list
 }

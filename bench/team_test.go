@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"os"
 	"os/exec"
@@ -67,6 +68,7 @@ func newSessionOf(b *testing.B, kind, server, key string) *session {
 }
 
 func (s *session) input(event string, fields object) []byte {
+	fields = maps.Clone(fields)
 	fields["hook_event_name"], fields["session_id"], fields["cwd"], fields["permission_mode"] = event, s.id, s.home, "default"
 	switch s.kind {
 	case "cursor":

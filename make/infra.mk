@@ -7,6 +7,8 @@ POWERSHELL_VERSION := 7.6.6
 CDK := .tools/installed/cdk@$(CDK_VERSION)
 CFN_LINT := .tools/installed/cfn-lint@$(CFN_LINT_VERSION)
 
+BENCH_TARGETS += cost
+
 # The local stack notes here each kind of AWS call that a test makes.
 test test-all: export BECKON_CALL_LOG := $(CURDIR)/.tools/calls
 
