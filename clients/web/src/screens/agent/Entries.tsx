@@ -1,3 +1,5 @@
+// These few rules weigh less than a request of their own would.
+import "./markdown/markdown.css";
 import { signal } from "@preact/signals";
 import { useAction } from "../../api/hooks";
 import type { Entry } from "../../api/types";

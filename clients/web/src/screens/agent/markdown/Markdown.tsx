@@ -1,4 +1,3 @@
-import "./markdown.css";
 import { useMemo } from "preact/hooks";
 import { renderMarkdown } from "./render";
 

@@ -36,7 +36,9 @@ test("links an address, but not a file's name", () => {
 });
 
 test("an address is shown as written, and its host as the browser will read it", () => {
-  expect(elements(renderMarkdown("<https://xn--bcher-kva.invalid/a%20b> [c](<https://bücher.invalid/d e>)"))).toMatchObject([
+  expect(
+    elements(renderMarkdown("<https://xn--bcher-kva.invalid/a%20b> [c](<https://bücher.invalid/d e>)")),
+  ).toMatchObject([
     { type: "p" },
     { type: "a", props: { children: [{ props: { text: "https://xn--bcher-kva.invalid/a%20b" } }] } },
     { type: "a", props: { href: "https://xn--bcher-kva.invalid/d%20e" } },
