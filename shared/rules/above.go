@@ -64,8 +64,8 @@ func takenWhole(command string, commands [][]string, start []string) (paths []st
 	for _, words := range commands {
 		switch {
 		case len(words) > 1 && isOneOf(words[0], " cd pushd "):
-			folders = slices.DeleteFunc(namedPaths("", [][]string{words[1:2]}, folders), func(folder string) bool { return len(folder) > maxPathBytes })
-			folders = folders[:min(len(folders), maxFolders)]
+			folders = namedPaths("", [][]string{words[1:2]}, folders)
+			folders = endsOf(folders[:min(len(folders), maxFolders)])
 		case slices.ContainsFunc(words, func(w string) bool { return isOneOf(program(w), treePrograms) }):
 			paths = append(paths, namedPaths("", [][]string{words}, folders)...)
 		}

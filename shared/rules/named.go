@@ -49,10 +49,20 @@ func namedPaths(command string, commands [][]string, start []string) (paths []st
 			if within := path.Join(last, words[1]); within != words[1] && len(within) <= maxPathBytes {
 				folders = append(folders, within)
 			}
-			folders = folders[max(0, len(folders)-maxFolders):]
+			folders = endsOf(folders[max(0, len(folders)-maxFolders):])
 		}
 	}
 	return paths
+}
+
+// endsOf cuts each folder to its end, or every later word would cost as much as the longest path.
+// No rule is longer than what is kept, and the cd that named the folder was matched whole.
+func endsOf(folders []string) []string {
+	const kept = 256
+	for i, folder := range folders {
+		folders[i] = folder[max(0, len(folder)-kept):]
+	}
+	return folders
 }
 
 // spellings returns a word, the parts of one such as --file=a, @a or a:b, each choice of its

@@ -57,6 +57,7 @@ func hugeCalls() []hugeCall {
 	const tooLarge, matches = "too large to check", "matches infra/prod/"
 	return []hugeCall{
 		{"a longer command", "Bash", func(size int) any { return object{"command": fill(size, "a ")} }, tooLarge},
+		{"commands", "Bash", shell(fill, "cd a;rm b;"), matches},
 		{"brackets", "Bash", shell(fill, "$("), matches},
 		{"different words", "Bash", shell(numbered, "a=%d "), matches},
 		{"a file", "Write", func(size int) any { return object{"file_path": "lines", "content": numbered(size, "line %d\n")} }, ""},
