@@ -137,13 +137,14 @@ func mkdir(dirs ...string) error {
 	return nil
 }
 
-// load takes a state that a power cut left unreadable for none at all.
+// load takes a state that a power cut left unreadable for none at all. It finishes a change that was cut short.
 func (f Folder) load() (State, []byte) {
 	var state State
 	text, err := os.ReadFile(f.path(stateFile))
 	if err != nil || json.Unmarshal(text, &state) != nil {
-		return State{}, nil
+		state, text = State{}, nil
 	}
+	_ = f.post(f.stranded(), state.Seq) // A folder that can't be written fails the next save.
 	return state, text
 }
 
@@ -162,11 +163,15 @@ func (f Folder) save(state *State, before []byte) error {
 			return err
 		}
 	}
-	// The state goes first, so that no number is ever used twice.
+	// The state is written before its events are posted, so that no number is ever used twice,
+	// and after they are staged, so that a kill in between loses none.
+	if err := f.stage(state.queued); err != nil {
+		return err
+	}
 	if err := f.write(stateFile, after); err != nil {
 		return err
 	}
-	return f.post(state.queued)
+	return f.post(state.queued, state.Seq)
 }
 
 // write is atomic but not durable: syncing would cost more than the rest of a hook, and a power cut ends the agent too.

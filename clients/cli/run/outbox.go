@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/protocol"
@@ -19,17 +20,49 @@ type parcel struct {
 	Events []protocol.Event `json:"events"`
 }
 
-func (f Folder) post(parcels []parcel) error {
-	for _, p := range parcels {
+// staged is where a change's parcels wait while its state is written.
+func (f Folder) staged(i int) string { return f.path(fmt.Sprint("staged-", i)) }
+
+func (f Folder) stage(parcels []parcel) error {
+	for i, p := range parcels {
 		data, err := json.Marshal(p)
 		if err == nil {
-			err = f.write(filepath.Join(outboxDir, fmt.Sprintf("%012d", p.Events[0].Seq)), data)
+			err = os.WriteFile(f.staged(i), data, 0o600)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// post moves the staged parcels to the outbox if a state that counts up to seq has been written, and otherwise drops them.
+// It goes from the last, so that what a crash leaves is found from the first.
+func (f Folder) post(parcels []parcel, seq int64) (err error) {
+	for i, p := range slices.Backward(parcels) {
+		if len(p.Events) > 0 && p.Events[0].Seq <= seq {
+			err = os.Rename(f.staged(i), f.path(filepath.Join(outboxDir, fmt.Sprintf("%012d", p.Events[0].Seq))))
+		} else {
+			err = os.Remove(f.staged(i))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stranded returns the parcels that a process had staged when it died. One that it had half written is empty.
+func (f Folder) stranded() (parcels []parcel) {
+	for {
+		data, err := os.ReadFile(f.staged(len(parcels)))
+		if err != nil {
+			return parcels
+		}
+		var p parcel
+		_ = json.Unmarshal(data, &p)
+		parcels = append(parcels, p)
+	}
 }
 
 // parcels lists the outbox, oldest first.
