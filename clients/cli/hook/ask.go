@@ -38,6 +38,8 @@ type asking struct {
 	// before is the state that the server had, which an automatic answer leaves as it is.
 	before run.Status
 	raised bool
+	// tries counts the calls made about this request.
+	tries int
 	// left is how long the request had to live at the server's last reply.
 	left  time.Duration
 	watch watch
@@ -131,7 +133,7 @@ func (a *asking) prepare(s *run.State, id string) {
 	a.before = s.Reported
 	a.ask = protocol.Ask{Agent: s.Identity(a.config), ID: id, Seq: s.Reserve(), Call: a.fit(s), Judgement: a.ruled.judgement}
 	a.ask.WaitSeconds = min(max(a.event.WaitSeconds, 0), 24*60*60)
-	a.raised = false
+	a.raised, a.tries = false, 0
 }
 
 // again prepares a fresh request for the same prompt.
@@ -166,7 +168,10 @@ func (a *asking) await(ctx context.Context) (protocol.Progress, error) {
 		looked <- err
 	}()
 	// The socket opens only after the first reply, which may be an automatic answer.
-	wait := sdk.Wait{Ask: a.ask, Before: a.refresh, Done: a.done, Patience: a.patience}
+	wait := sdk.Wait{Ask: a.ask, Done: a.done, Patience: a.patience, Before: func(ask *protocol.Ask) error {
+		a.tries++
+		return a.refresh(ask)
+	}}
 	if a.ask.HidesPrompt {
 		wait.Poll = hiddenPoll
 	}

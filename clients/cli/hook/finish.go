@@ -79,8 +79,8 @@ func (a *asking) leave(s *run.State, prompt *run.Prompt, cause error) {
 		s.Outcome(*prompt, beckon.Closed, beckon.WhyHookRefused)
 	case errors.Is(cause, errOver):
 		s.Outcome(*prompt, beckon.MovedOn, beckon.WhyAgentGone)
-	case !a.raised && sdk.Final(cause):
-		// Beckon refused it, so there is nothing to close. A proxy's refusal or a rate limit may follow a try that got through.
+	case !a.raised && a.tries == 1 && sdk.Final(cause):
+		// Beckon refused it, so there is nothing to close. After more tries, an earlier one may have got through, or may yet.
 		prompt.Request = ""
 	default:
 		s.Outcome(*prompt, beckon.MovedOn, beckon.WhyHandedOver)

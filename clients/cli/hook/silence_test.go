@@ -55,6 +55,31 @@ func TestARefusalLeavesThePromptToTheTerminalAtOnce(t *testing.T) {
 	contains(t, s.read(".beckon/hook.log"), "Agent chats is off", beckon.ErrBadKey.Message)
 }
 
+func TestATryThatArrivesAfterARefusalOpensNoCard(t *testing.T) {
+	s := newWorld(t).session()
+	s.working()
+	s.owner.Patch(s.workspace, object{"agent_chats": false}).Want(200)
+	held := make(chan []byte, 1)
+	s.meddle(func(rw http.ResponseWriter, r *http.Request, server http.Handler) {
+		if r.URL.Path != "/v1/ingest/requests" {
+			server.ServeHTTP(rw, r)
+			return
+		}
+		body, _ := io.ReadAll(r.Body)
+		held <- body
+		s.mend()
+		panic(http.ErrAbortHandler)
+	})
+	s.send(asks)
+	s.send("stop")
+	s.agentIs(beckon.Idle)
+
+	s.owner.Patch(s.workspace, object{"agent_chats": true}).Want(200)
+	if state := s.Bearer(s.key).Post("/v1/ingest/requests", <-held).Want(200).String("state"); state != string(beckon.MovedOn) {
+		t.Errorf("a request that nobody waits for is %s", state)
+	}
+}
+
 func TestAHangingServerHoldsUpNothing(t *testing.T) {
 	s := newWorld(t).session()
 	called := make(chan string, 100)

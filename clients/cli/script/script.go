@@ -57,6 +57,8 @@ type request struct {
 	client *sdk.Client
 	ask    protocol.Ask
 	seat   seat
+	// tries counts the calls made about it.
+	tries int
 }
 
 // answeredHereError ends a wait with the answer of the agent that started the worker.
@@ -92,8 +94,8 @@ func (r *request) run(ctx context.Context) (decision sdk.Decision, err error) {
 		decision, err = r.decide(progress)
 	}
 	outcome := outcomeOf(err)
-	if !raised && err != nil && sdk.Final(err) {
-		// The server refused it, so there is nothing to close.
+	if !raised && r.tries == 1 && err != nil && sdk.Final(err) {
+		// The server refused it, so there is nothing to close. After more tries, an earlier one may yet get through.
 		outcome = protocol.Event{}
 	}
 	r.seat.close(r.ask, outcome, raised)
@@ -152,7 +154,11 @@ func (r *request) await(ctx context.Context, answered func() *protocol.Picks) (_
 	}()
 	var capped error
 	progress, err := r.client.Await(ctx, sdk.Wait{
-		Ask: r.ask, Before: r.refresh,
+		Ask: r.ask,
+		Before: func(ask *protocol.Ask) error {
+			r.tries++
+			return r.refresh(ask)
+		},
 		Done: func(p protocol.Progress) bool {
 			if !raised {
 				raised = true
