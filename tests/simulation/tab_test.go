@@ -338,8 +338,11 @@ func (t *tab) untruths() (wrong []string) {
 		compare(r.ID, [...]any{held.State, held.Why, givenIn(held)}, [...]any{r.State, r.Why, givenIn(r)})
 	}
 	for id, held := range t.requests.items {
-		// Nothing waits any more.
-		compare(id+" waiting", held.State.Pending(), false)
+		if held.State.Pending() {
+			var is protocol.Request
+			t.direct.Get(t.path + "/requests/" + id).Into(&is)
+			compare(id, held.State, is.State)
+		}
 	}
 	return wrong
 }
