@@ -36,7 +36,7 @@ var odds = tap.Odds{
 	tap.TransactionConflict: 0.08, tap.WriteConflict: 0.2, tap.InProgress: 0.4, tap.TornRead: 0.08,
 	tap.PushDropped: 0.08, tap.PushRepeated: 0.1, tap.PushLate: 0.1,
 	tap.DiedBefore: 0.005, tap.DiedAfter: 0.005, tap.Skewed: 0.02,
-	callLost: 0.01, answerLost: 0.03, callLate: 0.02, collectionHeld: 0.25, socketCut: 0.1, clockJumped: 0.5, hookKilled: 0.4,
+	callLost: 0.01, answerLost: 0.03, callLate: 0.02, collectionHeld: 0.6, socketCut: 0.1, clockJumped: 0.5, hookKilled: 0.4,
 }
 
 var binary string
