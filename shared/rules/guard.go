@@ -105,6 +105,11 @@ func spaced(text string) string {
 	out.WriteByte(' ')
 	inWord := false
 	for _, r := range text {
+		if 'a' <= r && r <= 'z' {
+			out.WriteByte(byte(r))
+			inWord = true
+			continue
+		}
 		space, operator := unicode.IsSpace(r), isOperator(r)
 		if inWord && (space || operator) {
 			out.WriteByte(' ')
@@ -129,7 +134,7 @@ func guardsCommand(pattern, whole string, commands func() [][]string) bool {
 	if len(wanted) == 0 {
 		return false
 	}
-	if wild(glob, whole) || (strings.ContainsAny(glob, operators) && hasWords(strings.Fields(whole), wanted)) {
+	if (strings.Contains(whole, longestLiteral(pattern, "")) && wild(glob, whole)) || (strings.ContainsAny(glob, operators) && hasWords(strings.Fields(whole), wanted)) {
 		return true
 	}
 	literal := longestLiteral(wanted[0], "/=.")

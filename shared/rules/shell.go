@@ -82,6 +82,25 @@ func read(w *syntax.Word) word {
 	return out
 }
 
+// textOf is read's text. Most words have one part, and need nothing built.
+func textOf(w *syntax.Word) string {
+	parts := w.Parts
+	if len(parts) == 1 {
+		if quoted, ok := parts[0].(*syntax.DblQuoted); ok {
+			parts = quoted.Parts
+		}
+	}
+	if len(parts) == 1 {
+		switch part := parts[0].(type) {
+		case *syntax.Lit:
+			return part.Value
+		case *syntax.SglQuoted:
+			return part.Value
+		}
+	}
+	return read(w).text
+}
+
 // nestedShells is how deep in quoted strings commands are looked for, as in ssh host "bash -c '…'".
 const nestedShells = 3
 
@@ -117,10 +136,7 @@ func collect(parser *syntax.Parser, all [][]string, command string, depth int) [
 		found := wordsOf(stmt)
 		words := make([]string, 0, len(found))
 		for _, w := range found {
-			text := w.Lit()
-			if text == "" {
-				text = read(w).text
-			}
+			text := textOf(w)
 			if words = append(words, strings.ReplaceAll(text, `\`, "")); strings.ContainsAny(text, separators) {
 				all = collect(parser, all, text, depth-1)
 			}
