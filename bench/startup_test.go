@@ -6,6 +6,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -49,46 +51,55 @@ func BenchmarkFunctionStartUp(b *testing.B) {
 		}
 	}
 
-	type row struct {
-		name, program string
-		// floor is the row that has what this one can't do without.
-		floor int
-	}
-	var rows []row
-	var runs []func() time.Duration
-	add := func(r row, variables ...string) int {
-		rows, runs = append(rows, r), append(runs, untilFirstPoll(r.program, variables...))
-		return len(rows) - 1
-	}
-	add(row{name: "an empty Go function", program: build(b, "./testdata/empty-lambda")})
-	bare := build(b, "./testdata/huma-lambda")
-	floors := map[string]int{
-		plan.Ingest: add(row{name: "one with only huma and `ingest`'s routes", program: bare}, routes(ingest.Describe)),
-		plan.API:    add(row{name: "one with only huma and `api`'s routes", program: bare}, routes(api.Describe)),
-	}
 	s := stacktest.Start(b)
+	described := map[string]func(*httpapi.Router){plan.Ingest: ingest.Describe, plan.API: api.Describe}
+	runs := []func() time.Duration{untilFirstPoll(build(b, "./testdata/empty-lambda"))}
+	var programs []string
 	for _, function := range plan.Functions {
 		var variables []string
 		for _, name := range function.Variables {
 			variables = append(variables, name+"="+s.Env(function.Name).Getenv(name))
 		}
-		add(row{function.Name, build(b, "../functions/"+function.Name+"/cmd"), floors[function.Name]}, variables...)
+		pkg := "../functions/" + function.Name + "/cmd"
+		program := build(b, pkg)
+		programs = append(programs, program)
+		runs = append(runs, untilFirstPoll(program, variables...), untilFirstPoll(onlyLibrariesOf(b, pkg), routes(described[function.Name])))
 	}
 
-	times := medians(201, runs...)
-	t := newTable(b, "A function's start-up", "function", "binary", "to the first poll", "× an empty function (budget 2)")
-	for i, r := range rows {
-		info, err := os.Stat(r.program)
+	times := medians(151, runs...)
+	t := newTable(b, "A function's start-up", "function", "binary", "to the first poll", "× an empty function (budget 2)", "its libraries alone")
+	for i, function := range plan.Functions {
+		info, err := os.Stat(programs[i])
 		must(b, err)
-		t.row(r.name, fmt.Sprintf("%.1f MB", float64(info.Size())/1e6), times[i],
-			t.budgetWithFloor("%.2f", ratio(times[i], times[0]), 2, ratio(times[r.floor]-times[0], times[0])))
+		whole, libraries := ratio(times[1+2*i], times[0]), ratio(times[2+2*i], times[0])
+		t.row(function.Name, fmt.Sprintf("%.1f MB", float64(info.Size())/1e6), times[1+2*i],
+			t.budgetWithFloor("%.2f", whole, 2, libraries-1), fmt.Sprintf("%.2f", libraries))
 	}
 }
 
-// routes returns the variable that gives a function's routes to huma-lambda.
+// onlyLibrariesOf builds routes-lambda with every library that Beckon's code in the package imports.
+func onlyLibrariesOf(b *testing.B, pkg string) string {
+	imports, err := exec.Command("go", "list", "-deps", "-f", `{{if and .Module .Module.Main}}{{join .Imports "\n"}}{{end}}`, pkg).Output()
+	must(b, err)
+	source, err := os.ReadFile("testdata/routes-lambda/main.go")
+	must(b, err)
+	head := "package main\n"
+	for library := range strings.FieldsSeq(string(imports)) {
+		if !strings.HasPrefix(library, "github.com/beckon/beckon/") {
+			head += fmt.Sprintf("import _ %q\n", library)
+		}
+	}
+	file := filepath.Join(b.TempDir(), "main.go")
+	must(b, os.WriteFile(file, []byte(strings.Replace(string(source), "package main\n", head, 1)), 0o600))
+	return build(b, file)
+}
+
+// routes returns the variable that gives a function's routes, if it has any, to routes-lambda.
 func routes(describe func(*httpapi.Router)) string {
 	router, list := httpapi.NewRouter("", time.Now, nil), "ROUTES="
-	describe(router)
+	if describe != nil {
+		describe(router)
+	}
 	for _, path := range router.OpenAPI().Paths {
 		for _, operation := range []*huma.Operation{path.Get, path.Post, path.Put, path.Patch, path.Delete} {
 			if operation != nil {

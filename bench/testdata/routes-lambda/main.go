@@ -1,5 +1,5 @@
-// Command huma-lambda is an empty function that links huma, whose initialisers
-// compile regular expressions before main, and gives net/http the routes in ROUTES.
+// Command routes-lambda is an empty function that gives net/http the routes in ROUTES.
+// The benchmark links it with a real function's libraries, whose initialisers run before main.
 package main
 
 import (
@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/aws/aws-lambda-go/lambda"
-	_ "github.com/danielgtaylor/huma/v2"
 )
 
 func main() {
