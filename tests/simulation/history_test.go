@@ -19,7 +19,7 @@ type journal struct {
 	deeds      []deed
 	receptions []reception
 	sightings  []sighting
-	// shownDelivered has the texts of the messages that a tab showed as delivered.
+	// shownDelivered has the ids of the messages that a tab showed as delivered. One whose chat is being erased comes with no text.
 	shownDelivered []string
 	// end is nil if the world hasn't settled.
 	end *ending

@@ -46,8 +46,9 @@ func (h *history) check() (o objections) {
 		got := len(h.receptionsOf(text))
 		o.unless(got <= 1, noneDoubled, &story{words: text, steps: tries}, "the agent got it %d times", got)
 	}
-	for _, text := range h.shownDelivered {
-		o.unless(len(h.receptionsOf(text)) > 0, noFalseDelivered, text, "a tab showed a message as delivered that no agent got")
+	for _, id := range h.shownDelivered {
+		m := h.messages.of(id)
+		o.unless(len(h.receptionsOf(m.words)) > 0, noFalseDelivered, m, "a tab showed it as delivered, and no agent got it")
 	}
 	if h.end != nil {
 		h.checkRequestsAtEnd(&o)

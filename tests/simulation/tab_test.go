@@ -205,7 +205,7 @@ func (t *tab) takeEntries(when span, entries ...protocol.Entry) {
 		}
 		t.mu.Lock()
 		if e.State == beckon.Handed && t.entries.items[e.ID].State != e.State {
-			t.note(func(j *journal) { j.shownDelivered = append(j.shownDelivered, e.Text) })
+			t.note(func(j *journal) { j.shownDelivered = append(j.shownDelivered, e.ID) })
 		}
 		if e.AgentID == t.watching && e.Life == t.life {
 			t.entries.put(t.wire.now(), e)
