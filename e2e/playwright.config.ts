@@ -4,7 +4,8 @@ import { chromiumOptions } from "./harness/chromium.ts";
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
-  workers: 2,
+  // Tests spend much of their time waiting for an agent, so two cores carry three.
+  workers: 3,
   retries: 0,
   forbidOnly: true,
   reporter: "list",
