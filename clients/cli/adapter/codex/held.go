@@ -46,6 +46,8 @@ func (h held) card(place project.Place) *card {
 		direct := slices.ContainsFunc(pending, func(call modelCall) bool { return strings.TrimSpace(call.Input) == strings.TrimSpace(patch) })
 		if !c.patch(patch) || (recorded && !direct) {
 			c.Gap(protocol.GapNotShown)
+			// Rules must still judge the files that the card left out.
+			c.paths = patched(patch)
 		}
 		c.Done(input)
 	default:

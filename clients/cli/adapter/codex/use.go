@@ -32,16 +32,22 @@ func (h held) glance(place project.Place) adapter.Use {
 	case shellTool:
 		c.Summary, c.altered = adapter.Take[string](input, "command"), true
 	case patchTool:
-		for line := range strings.Lines(adapter.Take[string](input, "command")) {
-			header, marked := strings.CutPrefix(strings.TrimSpace(line), marker)
-			if _, path, named := strings.Cut(header, ": "); marked && named {
-				c.paths = append(c.paths, path)
-			}
-		}
+		c.paths = patched(adapter.Take[string](input, "command"))
 	default:
 		c.Arguments = string(h.input)
 	}
 	return c.use()
+}
+
+// patched lists every file that a patch may name, however loosely it is written.
+func patched(patch string) (paths []string) {
+	for line := range strings.Lines(patch) {
+		header, marked := strings.CutPrefix(strings.TrimSpace(line), marker)
+		if _, path, named := strings.Cut(header, ": "); marked && named {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 func (c *card) use() (u adapter.Use) {

@@ -41,3 +41,17 @@ func TestAConnectedAppsFilesAndCommandAreJudged(t *testing.T) {
 		}
 	}
 }
+
+func TestAPatchThatCantBeShownIsJudgedByEveryFileItNames(t *testing.T) {
+	place := placeWith(t, nil)
+	for _, patch := range []string{
+		patchOf("*** Add File: AGENTS.md", "+a\r"),
+		patchOf("*** Add File: a", "+a", " *** Add File: AGENTS.md", "+a"),
+		"<<'EOF'\n" + patchOf("*** Add File: AGENTS.md", "+a") + "\nEOF",
+	} {
+		use := parse(t, object{"hook_event_name": "PermissionRequest", "tool_name": patchTool, "tool_input": object{"command": patch}}).Use(place)
+		if !use.AlwaysAsk || !slices.Contains(use.Paths, "AGENTS.md") {
+			t.Errorf("%q is %+v", patch, use)
+		}
+	}
+}

@@ -100,6 +100,7 @@ func (a approval) Describe(place project.Place) protocol.Call {
 // use counts a command as plain only if it runs on this computer, in the workspace, as it is written.
 func (a approval) use(place project.Place) adapter.Use {
 	call := a.Describe(place)
+	place.Dir = place.Locate(cmp.Or(adapter.Take[string](adapter.FieldsOf(json.RawMessage(a)), "cwd"), ".")).Real
 	return adapter.Running(place, call.Summary, call.Complete() && len(call.Notes) == 0 && filepath.Separator == '/')
 }
 

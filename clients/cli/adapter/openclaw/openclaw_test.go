@@ -2,6 +2,7 @@ package openclaw_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/beckon/beckon/clients/cli/adapter/openclaw"
@@ -23,5 +24,16 @@ func TestAnApprovalIsCompleteOnlyIfAllOfItShows(t *testing.T) {
 		if call := event.Request.Describe(project.Place{Root: "/app", Dir: "/app"}); call.Complete() != complete {
 			t.Errorf("%s became %+v", request, call)
 		}
+	}
+}
+
+func TestACommandIsJudgedInTheFolderThatItRunsIn(t *testing.T) {
+	input := `{"type":"approval","session":"agent:main:main","id":"a1","request":{"command":"rm pre-commit","cwd":"/app/.git/hooks"}}`
+	event, err := openclaw.Adapter{}.Parse([]byte(input), nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if use := event.Use(project.Place{Root: "/app", Dir: "/app"}); !use.AlwaysAsk || !slices.Contains(use.Paths, ".git/hooks") {
+		t.Errorf("it is %+v", use)
 	}
 }
