@@ -27,7 +27,11 @@ func (a *asking) finish(signalled context.Context, progress protocol.Progress, e
 	recordErr := a.folder.Update(func(s *run.State) {
 		prompt := s.Prompt(a.ask.ID)
 		if prompt != nil && progress.Automatic && signalled.Err() == nil {
-			// No request was raised, so there is no outcome to report, and the server never showed the agent as waiting.
+			if a.tries > 1 {
+				// An earlier try may yet arrive, when no rule answers it.
+				s.Outcome(*prompt, beckon.MovedOn, beckon.WhyWithdrawn)
+			}
+			// No request was raised, so there is no answer to confirm, and the server never showed the agent as waiting.
 			prompt.Request, prompt.Prefix, a.raised = "", "", false
 			if s.Seq == a.ask.Seq {
 				s.Reported = a.before

@@ -80,6 +80,30 @@ func TestATryThatArrivesAfterARefusalOpensNoCard(t *testing.T) {
 	}
 }
 
+func TestATryThatArrivesAfterARulesAnswerOpensNoCard(t *testing.T) {
+	s := newWorld(t).sessionIn(beckon.ModeBypass)
+	s.working()
+	held := make(chan []byte, 1)
+	s.meddle(func(rw http.ResponseWriter, r *http.Request, server http.Handler) {
+		if r.URL.Path != "/v1/ingest/requests" {
+			server.ServeHTTP(rw, r)
+			return
+		}
+		body, _ := io.ReadAll(r.Body)
+		held <- body
+		s.mend()
+		panic(http.ErrAbortHandler)
+	})
+	s.start(asks).prints(allowed)
+	s.send("stop")
+	agent := s.agentIs(beckon.Idle)
+
+	s.owner.Patch(s.workspace+"/agents/"+agent.ID, object{"mode": beckon.ModeAsk}).Want(200)
+	if state := s.Bearer(s.key).Post("/v1/ingest/requests", <-held).Want(200).String("state"); state != string(beckon.MovedOn) {
+		t.Errorf("a request that nobody waits for is %s", state)
+	}
+}
+
 func TestAHangingServerHoldsUpNothing(t *testing.T) {
 	s := newWorld(t).session()
 	called := make(chan string, 100)

@@ -104,13 +104,19 @@ func (s *State) pull(helper, key string, likeliest ...Phase) (Prompt, bool) {
 	return Prompt{}, false
 }
 
-// Drop forgets the prompts that are over, and closes the requests of those that were still up.
+// Drop forgets the prompts that are over, and closes the requests of those that Beckon didn't answer.
 func (s *State) Drop(why beckon.Why, over func(Prompt) bool) {
 	s.Prompts = slices.DeleteFunc(s.Prompts, func(p Prompt) bool {
-		if over(p) && p.Up() {
+		switch {
+		case !over(p):
+			return false
+		case p.Up():
 			s.Outcome(p, beckon.MovedOn, why)
+		case p.Phase == Taken:
+			// Its hook may not have said so yet, and can't once the prompt is gone.
+			s.Outcome(p, beckon.MovedOn, beckon.WhyTerminal)
 		}
-		return over(p)
+		return true
 	})
 }
 
