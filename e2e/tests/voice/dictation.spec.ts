@@ -48,6 +48,8 @@ test("speech becomes a message, with no request but to Beckon and none for the m
   for (const name of ["Undo", "Edit"]) {
     await page.clock.resume();
     await dictate(page, speech("Please open the window."));
+    // The page lets go of the microphone on its next frame, which a stopped clock would never give it.
+    await expect(page.getByText("Listening…")).toBeHidden();
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
     await button(page, name).click(transcribing);
     await page.clock.runFor(5000);
