@@ -25,9 +25,21 @@ func (f Folder) Remove(force bool, last func()) (removed bool, err error) {
 		if err := os.Remove(f.path(stateFile)); err != nil {
 			return err
 		}
-		return os.RemoveAll(f.path(""))
+		return discard(f.path(""))
 	})
 	return removed, err
+}
+
+// discard removes a folder in which hooks may be making files, since a role's lock needs no other lock.
+// Once it is moved aside, only a call that was already under way can add one.
+func discard(dir string) error {
+	if aside := dir + ".gone"; os.Rename(dir, aside) == nil {
+		dir = aside
+	}
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	return os.RemoveAll(dir)
 }
 
 // An epitaph names the process whose session ended, so that a hook that it runs late doesn't begin the session again.

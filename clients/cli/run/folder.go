@@ -68,7 +68,7 @@ func RemoveAll() error {
 	}
 	errs := []error{hooklog.Remove(home)}
 	for _, dir := range []string{runDir, locksDir, endedDir, rulesDir} {
-		errs = append(errs, os.RemoveAll(filepath.Join(home, dir)))
+		errs = append(errs, discard(filepath.Join(home, dir)))
 	}
 	return errors.Join(errs...)
 }
