@@ -4,8 +4,7 @@ import { chromiumOptions } from "./harness/chromium.ts";
 export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
-  // Tests spend much of their time waiting for an agent, so two cores carry three.
-  workers: 3,
+  workers: 2,
   retries: 0,
   forbidOnly: true,
   reporter: "list",

@@ -1,4 +1,4 @@
-import type { Page, WebSocketRoute } from "@playwright/test";
+import type { Locator, Page, WebSocketRoute } from "@playwright/test";
 import { button, cards, chat, expect, press, test } from "../../harness/index.ts";
 import { cardOf, messageBox } from "./samples.ts";
 
@@ -18,6 +18,13 @@ async function tapSocket(page: Page) {
   });
   return line;
 }
+
+/** Passes a minute at a time, since a longer jump is taken for a sleep, and times out the reads that begin in it. */
+const showsInTime = (place: Locator, text: string) =>
+  expect(async () => {
+    await place.page().clock.fastForward("01:00");
+    await expect(place).toContainText(text, { timeout: 250 });
+  }).toPass({ intervals: [0] });
 
 test("a waiting card is there after a reload and on a second device", async ({ page, pageOf, owner, workspace }) => {
   const id = await (await workspace.startAgent()).askToRun("npm test");
@@ -62,8 +69,7 @@ test("lost pushes are made good on waking, and in time without that", async ({ p
   await expect.poll(() => line.subscribed).toBe(2);
   await expect(connection(page)).toBeEmpty();
   await agent.reply("Nobody pushed this.");
-  await page.clock.runFor("11:00");
-  await expect(chat(page)).toContainText("Nobody pushed this.");
+  await showsInTime(chat(page), "Nobody pushed this.");
 });
 
 for (const screen of ["Inbox", "home", "far end of a chat"] as const) {
@@ -87,11 +93,7 @@ for (const screen of ["Inbox", "home", "far end of a chat"] as const) {
     }
     line.deaf = true;
     await agent.report({ type: "outcome", request: id, outcome: "moved_on", why: "terminal_denied" });
-    // A minute at a time, since a longer jump is taken for a sleep, and times out the reads that begin in it.
-    await expect(async () => {
-      await page.clock.fastForward("01:00");
-      await expect(main).toContainText("Denied in the terminal", { timeout: 250 });
-    }).toPass({ intervals: [0] });
+    await showsInTime(main, "Denied in the terminal");
   });
 }
 
