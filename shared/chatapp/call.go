@@ -31,7 +31,7 @@ func Failf(format string, args ...any) error { return channel.Failure(fmt.Sprint
 
 // Do decodes the reply, whatever its status, and returns that. It follows no redirect.
 func (c Call) Do(ctx context.Context, client *http.Client, reply any) (status int, err error) {
-	status, header, body, err := c.send(ctx, *client)
+	status, header, body, err := c.send(ctx, egress.WithoutRedirects(client))
 	switch {
 	case errors.Is(err, egress.ErrNotPublic):
 		return 0, Failf("%s isn't on the public internet.", c.Service)
@@ -45,7 +45,7 @@ func (c Call) Do(ctx context.Context, client *http.Client, reply any) (status in
 	return status, nil
 }
 
-func (c Call) send(ctx context.Context, client http.Client) (status int, header http.Header, body []byte, err error) {
+func (c Call) send(ctx context.Context, client *http.Client) (status int, header http.Header, body []byte, err error) {
 	method := http.MethodGet
 	if c.Body != nil {
 		method = http.MethodPost
@@ -61,7 +61,6 @@ func (c Call) send(ctx context.Context, client http.Client) (status int, header 
 	if c.Bearer != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Bearer)
 	}
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	response, err := client.Do(request)
 	if err != nil {
 		return 0, nil, nil, err

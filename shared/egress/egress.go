@@ -41,3 +41,10 @@ func Public(address netip.Addr) bool {
 	return address.IsGlobalUnicast() && !address.IsPrivate() &&
 		!slices.ContainsFunc(reserved, func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(address) })
 }
+
+// WithoutRedirects returns a copy of the client that hands back a redirect, so that a call stays at the address that was checked.
+func WithoutRedirects(client *http.Client) *http.Client {
+	direct := *client
+	direct.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	return &direct
+}

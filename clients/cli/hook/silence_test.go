@@ -55,10 +55,8 @@ func TestARefusalLeavesThePromptToTheTerminalAtOnce(t *testing.T) {
 	contains(t, s.read(".beckon/hook.log"), "Agent chats is off", beckon.ErrBadKey.Message)
 }
 
-func TestATryThatArrivesAfterARefusalOpensNoCard(t *testing.T) {
-	s := newWorld(t).session()
-	s.working()
-	s.owner.Patch(s.workspace, object{"agent_chats": false}).Want(200)
+// holdFirstTry keeps the next request's body from the server, and cuts its connection.
+func (s *session) holdFirstTry() <-chan []byte {
 	held := make(chan []byte, 1)
 	s.meddle(func(rw http.ResponseWriter, r *http.Request, server http.Handler) {
 		if r.URL.Path != "/v1/ingest/requests" {
@@ -70,6 +68,14 @@ func TestATryThatArrivesAfterARefusalOpensNoCard(t *testing.T) {
 		s.mend()
 		panic(http.ErrAbortHandler)
 	})
+	return held
+}
+
+func TestATryThatArrivesAfterARefusalOpensNoCard(t *testing.T) {
+	s := newWorld(t).session()
+	s.working()
+	s.owner.Patch(s.workspace, object{"agent_chats": false}).Want(200)
+	held := s.holdFirstTry()
 	s.send(asks)
 	s.send("stop")
 	s.agentIs(beckon.Idle)
@@ -83,17 +89,7 @@ func TestATryThatArrivesAfterARefusalOpensNoCard(t *testing.T) {
 func TestATryThatArrivesAfterARulesAnswerOpensNoCard(t *testing.T) {
 	s := newWorld(t).sessionIn(beckon.ModeBypass)
 	s.working()
-	held := make(chan []byte, 1)
-	s.meddle(func(rw http.ResponseWriter, r *http.Request, server http.Handler) {
-		if r.URL.Path != "/v1/ingest/requests" {
-			server.ServeHTTP(rw, r)
-			return
-		}
-		body, _ := io.ReadAll(r.Body)
-		held <- body
-		s.mend()
-		panic(http.ErrAbortHandler)
-	})
+	held := s.holdFirstTry()
 	s.start(asks).prints(allowed)
 	s.send("stop")
 	agent := s.agentIs(beckon.Idle)

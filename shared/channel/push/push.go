@@ -13,6 +13,7 @@ import (
 
 	"github.com/beckon/beckon/shared/beckon"
 	"github.com/beckon/beckon/shared/channel"
+	"github.com/beckon/beckon/shared/egress"
 	"github.com/beckon/beckon/shared/protocol"
 	"github.com/beckon/beckon/shared/store"
 )
@@ -62,10 +63,8 @@ func (s Sender) send(ctx context.Context, to channel.To, m message, keep time.Du
 	if err != nil {
 		return err
 	}
-	client := *s.HTTP
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	response, err := webpush.SendNotificationWithContext(ctx, body, &at.Subscription, &webpush.Options{
-		HTTPClient: &client, Subscriber: s.Contact, VAPIDPublicKey: keys.Public, VAPIDPrivateKey: keys.Private,
+		HTTPClient: egress.WithoutRedirects(s.HTTP), Subscriber: s.Contact, VAPIDPublicKey: keys.Public, VAPIDPrivateKey: keys.Private,
 		// While a device is offline, a later push with the same topic replaces the earlier.
 		Topic: m.Tag, TTL: int(keep.Seconds()), Urgency: webpush.UrgencyHigh, RecordSize: recordBytes,
 	})
