@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -124,20 +125,53 @@ func TestExpiryIsSilence(t *testing.T) {
 }
 
 func TestAskAgainRaisesAFreshRequestWhileThePromptIsUp(t *testing.T) {
+	for name, status := range map[string]string{"a status that says so": "waiting", "a status that can't be read": ""} {
+		t.Run(name, func(t *testing.T) {
+			s := newWorld(t).session()
+			s.shows("waiting")
+			hook := s.start(asks)
+			first := s.card()
+			s.shows(status)
+			var toldOfExpiry atomic.Bool
+			s.meddle(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+				if !strings.HasSuffix(r.URL.Path, "/collect") {
+					next.ServeHTTP(rw, r)
+					return
+				}
+				reply := httptest.NewRecorder()
+				next.ServeHTTP(reply, r)
+				rw.WriteHeader(reply.Code)
+				_, _ = rw.Write(reply.Body.Bytes())
+				if strings.Contains(reply.Body.String(), `"state":"expired"`) {
+					toldOfExpiry.Store(true)
+				}
+			})
+			s.Advance(beckon.MaxWait + time.Second)
+			s.until("the hook hears of the expiry", toldOfExpiry.Load)
+			s.owner.Post(s.workspace+"/requests/"+first.ID+"/ask-again", nil).Want(200)
+			second := s.card()
+			s.answer(second, allow)
+			hook.prints(allowed)
+			s.ends(second, beckon.Delivered, "")
+			s.ends(first, beckon.Expired, "")
+		})
+	}
+}
+
+func TestAskAgainIsWithdrawnWhenTheHookLeavesAPromptThatNeverShowed(t *testing.T) {
 	s := newWorld(t).session()
-	s.shows("waiting")
+	s.shows("busy")
 	hook := s.start(asks)
-	first := s.card()
+	card := s.card()
 	s.Advance(beckon.MaxWait + time.Second)
-	s.ends(first, beckon.Expired, "")
-	// The hour passed with no heartbeat, so the agent is offline until its courier next reports.
+	hook.silent()
+	s.shows("waiting")
+	s.until("asking again is no longer offered", func() bool {
+		var now protocol.Request
+		s.owner.Get(s.workspace + "/requests/" + card.ID).Want(200).Into(&now)
+		return now.State == beckon.Expired && !now.MayAskAgain
+	})
 	s.agentIs(beckon.NeedsYou)
-	s.owner.Post(s.workspace+"/requests/"+first.ID+"/ask-again", nil).Want(200)
-	second := s.card()
-	s.answer(second, allow)
-	hook.prints(allowed)
-	s.ends(second, beckon.Delivered, "")
-	s.ends(first, beckon.Expired, "")
 }
 
 // forge makes the server claim an answer that it would never pass on.

@@ -158,7 +158,9 @@ func (a *asking) await(ctx context.Context) (protocol.Progress, error) {
 	}
 	terminal := a.terminal()
 	a.ask.Lingers = !a.ask.HidesPrompt && !a.unattended && terminal != adapter.Unknown
-	a.watch.sawPrompt = a.watch.sawPrompt || (a.ask.Lingers && terminal == adapter.Prompting)
+	if a.ask.Lingers {
+		a.watch.see(terminal)
+	}
 	a.ask.TerminalIdle = a.ask.HidesPrompt && a.terminalIdle()
 	// Looking isn't interrupted: it may be in the middle of handing over a Stop.
 	looked := make(chan error)
@@ -206,7 +208,8 @@ func (a *asking) done(progress protocol.Progress) bool {
 	case beckon.Open:
 		return a.ask.HidesPrompt && !a.hold(progress)
 	case beckon.Expired:
-		return progress.Again || !a.ask.Lingers || a.terminal() != adapter.Prompting
+		// A prompt that has never shown may be waiting for this hook to return. Once one has, keepLooking notices its end.
+		return progress.Again || !a.ask.Lingers || !a.watch.see(a.terminal())
 	}
 	return true
 }

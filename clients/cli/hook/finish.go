@@ -61,6 +61,9 @@ func (a *asking) finish(signalled context.Context, progress protocol.Progress, e
 				s.Granted = append(s.Granted, a.ruled.prefix)
 			}
 			s.Outcome(*prompt, beckon.Delivered, "")
+		case err == nil && progress.State == beckon.Expired && a.ask.Lingers:
+			// The server would go on offering to ask again, with no hook left to do it.
+			a.leave(s, prompt, nil)
 		case err == nil && progress.State != beckon.Open:
 			prompt.Phase = run.Left
 		default:
@@ -73,7 +76,7 @@ func (a *asking) finish(signalled context.Context, progress protocol.Progress, e
 	return errors.Join(err, recordErr, a.folder.CallCourier())
 }
 
-// leave gives the prompt up to the terminal while the server may still think it open.
+// leave gives the prompt up to the terminal while the server may still think that this hook waits.
 func (a *asking) leave(s *run.State, prompt *run.Prompt, cause error) {
 	prompt.Phase = run.Left
 	switch {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/beckon/beckon/clients/cli/adapter"
@@ -34,12 +35,20 @@ const (
 type watch struct {
 	// alone says that no other prompt was up, so one that shows is this one.
 	alone     bool
-	sawPrompt bool
+	sawPrompt atomic.Bool
+}
+
+// see takes one look at the terminal, and reports whether any so far has found the prompt up.
+func (w *watch) see(terminal adapter.Terminal) bool {
+	if terminal == adapter.Prompting {
+		w.sawPrompt.Store(true)
+	}
+	return w.sawPrompt.Load()
 }
 
 // promptGone reports whether a prompt that was up has been answered.
 func (w *watch) promptGone(terminal adapter.Terminal) bool {
-	return w.sawPrompt && (terminal == adapter.Busy || terminal == adapter.Idle)
+	return w.sawPrompt.Load() && (terminal == adapter.Busy || terminal == adapter.Idle)
 }
 
 // promptAppears reports whether a prompt that might have been hidden shows after all.
@@ -97,7 +106,9 @@ func (a *asking) keepLooking(ctx context.Context) error {
 			}
 		}
 		goneBefore = gone
-		a.watch.sawPrompt = a.watch.sawPrompt || (!hidden && terminal == adapter.Prompting)
+		if !hidden {
+			a.watch.see(terminal)
+		}
 		select {
 		case <-ctx.Done():
 			return nil

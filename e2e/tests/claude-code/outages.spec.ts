@@ -64,6 +64,8 @@ test("an expired request leaves the terminal's prompt, and can be asked again", 
   await claude.start([bash("touch late.txt")]);
   await openChat(page, workspace);
   await expect(cards(page, "open")).toBeVisible();
+  // Its record lags behind the card, though never by the hour that passes here.
+  await claude.hasNoted("waiting");
 
   await server.advance(60 * 60 + 1);
   await expect(cards(page, "expired")).toBeVisible();
