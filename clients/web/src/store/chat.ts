@@ -46,6 +46,7 @@ export class Chat {
 
   async readNewest() {
     const silent = this.entries.watchSilence();
+    const todosBefore = this.todos.peek();
     try {
       const [page, todos] = await Promise.all([
         read(api.get<List<Entry>>, this.path(`chat?${PAGE}`)),
@@ -55,7 +56,8 @@ export class Chat {
         const joins = page.next !== null && (page.items[0]?.n ?? 0) <= this.readUpTo + 1;
         this.take(...page.items);
         this.readUpTo = page.items.at(-1)?.n ?? 0;
-        if (todos.items.length === 0) this.todos.value = undefined;
+        // Having no list has no version to compare, so one that was pushed meanwhile stays.
+        if (todos.items.length === 0 && this.todos.peek() === todosBefore) this.todos.value = undefined;
         else this.takeTodos(todos);
         this.problem.value = undefined;
         if (joins && this.earlier.peek() !== undefined) return;

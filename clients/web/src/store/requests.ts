@@ -9,7 +9,12 @@ import { apiPath } from "./session";
 /** Whether the agent still waits on Beckon. */
 export const isPending = (request: Request) => request.state === "open" || request.state === "answered";
 
-export const requests = new Collection<Request>((held, next) => isPending(held) || !isPending(next));
+/** A device whose clock had jumped ahead took it for expired. */
+const expiredEarly = (request: Request) => request.state === "expired" && Date.parse(request.deadline) > serverNow();
+
+export const requests = new Collection<Request>(
+  (held, next) => isPending(held) || !isPending(next) || expiredEarly(held),
+);
 
 export const oldestFirst = (a: Request, b: Request) =>
   Date.parse(a.created_at) - Date.parse(b.created_at) || a.id.localeCompare(b.id);
