@@ -9,14 +9,39 @@ import (
 	"github.com/beckon/beckon/shared/beckon"
 )
 
-// steady is how long a hint must hold, with no event meanwhile, to be believed. Hints lag behind events.
-const steady = 1500 * time.Millisecond
+const (
+	// steady is how long a hint must hold, with no event meanwhile, to be believed. Hints lag behind events.
+	steady = 1500 * time.Millisecond
+	// drawing replaces it until a prompt that was left to the terminal has been seen there: it may not be up yet.
+	drawing = 10 * time.Second
+)
 
 // lookout notices what no hook reports: the death of the agent or of a script that asked, an interrupted turn, and an answer to a prompt that no hook waits on.
 type lookout struct {
 	terminal adapter.Terminal
 	seq      int64
 	since    time.Time
+	// left counts the prompts that no hook waits on, and undrawn says that none has shown since it last rose.
+	left    int
+	undrawn bool
+}
+
+// believes takes a hint, and reports whether it has held for long enough.
+func (l *lookout) believes(s *run.State, terminal adapter.Terminal, now time.Time) bool {
+	left := 0
+	for _, p := range s.Prompts {
+		if p.Phase == run.Left {
+			left++
+		}
+	}
+	l.undrawn = (l.undrawn || left > l.left) && left > 0 && terminal != adapter.Prompting
+	if terminal != l.terminal || s.Seq != l.seq || left != l.left {
+		l.terminal, l.seq, l.left, l.since = terminal, s.Seq, left, now
+	}
+	if l.undrawn {
+		return now.Sub(l.since) >= drawing
+	}
+	return now.Sub(l.since) >= steady
 }
 
 func (l *lookout) look(s *run.State, a adapter.Adapter, now time.Time) {
@@ -29,10 +54,7 @@ func (l *lookout) look(s *run.State, a adapter.Adapter, now time.Time) {
 	}
 	s.Drop(beckon.WhyWithdrawn, func(p run.Prompt) bool { return p.Asker.PID != 0 && !p.Asker.Running() })
 	terminal := a.Terminal(s.Session, s.Process, os.Getenv)
-	if terminal != l.terminal || s.Seq != l.seq {
-		*l = lookout{terminal, s.Seq, now}
-	}
-	if now.Sub(l.since) < steady || (terminal != adapter.Idle && terminal != adapter.Busy) {
+	if !l.believes(s, terminal, now) || (terminal != adapter.Idle && terminal != adapter.Busy) {
 		return
 	}
 	for i, p := range s.Prompts {
