@@ -85,6 +85,11 @@ export class Computer {
     await expect.poll(() => this.has(name), { message: `${name} exists`, intervals: [50] }).toBe(true);
   }
 
+  /** Waits until the server's guardrails have reached it, with that pattern among them. */
+  async hasRule(pattern: string) {
+    await expect.poll(() => this.run("sh", "-c", "cat ../.beckon/rules/* || true")).toContain(pattern);
+  }
+
   /** A command that runs until the test lets it finish. */
   async slowCommand() {
     const script = "touch started; while [ -e started ] && [ ! -e finish ]; do sleep 0.05; done";
@@ -92,10 +97,10 @@ export class Computer {
     return { command: "sh slow.sh", started: () => this.gets("started"), finish: () => this.write("finish", "") };
   }
 
-  /** The ids of its hooks and couriers. */
+  /** The ids of its hooks and couriers, and of any other `beckon` that was started by its full path. */
   beckonProcesses = () => this.#processes(join(this.bin, "beckon"));
 
-  /** Pauses its hooks and couriers, as a slow computer might. Returns what lets them go on. */
+  /** Pauses those processes, as a slow computer might. Returns what lets them go on. */
   async freezeBeckon() {
     const pids = await this.beckonProcesses();
     await signal("STOP", pids);

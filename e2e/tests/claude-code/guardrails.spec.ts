@@ -37,6 +37,7 @@ test.describe("with a server of its own", () => {
   test("a guardrail stops its command with the server down", async ({ claude, computer, server }) => {
     await claude.start([bash("touch free.txt"), "Ready."], { mode: "bypassPermissions" });
     await claude.terminal.shows("Ready.");
+    await computer.hasRule("touch guarded*");
     await server.stop();
 
     claude.model.script(bash("touch guarded.txt"));

@@ -76,6 +76,8 @@ test("a message waits behind an open request, and can be taken back", async ({ c
   await workspace.onlyRequest();
 
   await sendMessage(page, "Never mind this");
+  // A push can bring the message before the reply that empties the box.
+  await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue("");
   await button(page, "Take back").tap();
   await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue("Never mind this");
   await expect(button(page, "Take back")).toBeHidden();

@@ -18,6 +18,8 @@ test("Allow runs the command that the terminal is asking about too", async ({ cl
   const agent = await openChat(page, workspace);
   const listed = agentLinks(page).filter({ hasText: agent.name });
   expect(agent).toMatchObject({ kind: "claude-code", project: "storefront", branch: "main" });
+  // An agent is idle before its first turn too.
+  await expect(chat(page)).toContainText("Ready.");
   await expect(listed).toContainText("Idle");
 
   claude.model.script(bash("touch allowed.txt"), "The file is there.");

@@ -1,6 +1,7 @@
 import { button, cards, expect, openChat, phone, press, test, tool } from "../../harness/index.ts";
 
 // Each question is asked twice, and answered alike in the terminal and in the app: the model must get the same.
+// The terminal waits for the request, since an answer that comes before it leaves no card.
 
 test.use(phone);
 
@@ -23,6 +24,7 @@ test("one tap answers a single choice as the terminal would, with the uncut labe
   const long = `Postgres, with "pgvector" ${"and more ".repeat(8)}at last`;
   const [inTerminal, inApp] = twice(question("Database", "Which database?", ["SQLite", long]));
   await claude.start([inTerminal, inApp]);
+  await workspace.onlyRequest();
   await claude.answer("Which database?", "2");
   const expected = await claude.model.resultOf(inTerminal);
   await openChat(page, workspace);
@@ -49,6 +51,7 @@ test("a form with commas, quotes and free text is answered as the terminal would
     question("Checks", "Which checks?", ["Lint, strict", "Types", 'The "smoke" tests'], true),
   );
   await claude.start([inTerminal, inApp]);
+  await workspace.onlyRequest();
   await claude.answer("What shall it be called?", "3");
   await claude.terminal.shows("❯ 3.");
   await claude.submit(ownName);

@@ -8,6 +8,7 @@ test("a session that is left and resumed is the same agent", async ({ claude, co
   await expect(chat(page)).toContainText("Before leaving.");
 
   await claude.submit("/exit");
+  await claude.terminal.exits();
   await expect(agentLinks(page).filter({ hasText: name })).toHaveCount(0);
   await expect.poll(() => computer.beckonProcesses()).toEqual([]);
 

@@ -12,6 +12,8 @@ test("Yes in the terminal closes the card while the command still runs", async (
   await claude.start([bash(slow.command), "It ran."]);
   await openChat(page, workspace);
   await expect(cards(page, "open")).toBeVisible();
+  // The hook can tell of a Yes only if it has first seen this.
+  await claude.hasNoted("waiting");
 
   await claude.answer(permissionPrompt, "1");
   await slow.started();
@@ -77,6 +79,7 @@ test("a Deny that the hook finds after the terminal's Yes isn't handed over", as
   await claude.start([bash(slow.command)]);
   await openChat(page, workspace);
   await expect(cards(page, "open")).toBeVisible();
+  await claude.hasNoted("waiting");
   await claude.asks(permissionPrompt);
 
   const thaw = await computer.freezeBeckon();

@@ -28,7 +28,7 @@ test("a guardrail holds a call that Codex wouldn't ask about", async ({ codex, c
   await codex.terminal.shows("Ready.");
   const agent = await workspace.onlyAgent({ state: "idle" });
   await workspace.api.patch(`/projects/${agent.project_id}`, { guardrails: { commands: ["touch *"], paths: [] } });
-  await expect.poll(() => computer.run("sh", "-c", "grep -rlF 'touch *' ../.beckon || true")).not.toBe("");
+  await computer.hasRule("touch *");
 
   await codex.submit("Go on", run("touch denied.txt"), run("touch allowed.txt"));
   let request = await workspace.onlyRequest({ kind: "guardrail", summary: "touch denied.txt" });

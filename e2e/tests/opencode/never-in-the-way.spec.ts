@@ -20,6 +20,8 @@ test("the terminal works as usual with nobody in the app, and with the server st
 
   await server.stop();
   model.script(shell("touch made.txt"), "It is made.");
+  // The plugin runs in another thread than the dialog, which would take the keys.
+  await opencode.terminal.hides(permissionPrompt);
   await opencode.terminal.type("Try another");
   await opencode.answer("Try another", "Enter");
   await opencode.answer(permissionPrompt, "Enter");

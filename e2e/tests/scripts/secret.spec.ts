@@ -22,8 +22,9 @@ test("a secret goes from the browser to a child process, and to no request, tabl
     "deploy.sh",
     'printf %s "$STRIPE_KEY" | { sha256sum || shasum -a 256; }; env | grep STRIPE; echo "$STRIPE_KEY" >&2',
   );
-  const deploy = bash('beckon secret STRIPE_KEY --reason "Deploy the shop" -- sh deploy.sh');
-  await claude.start([deploy, "Deployed."], { args: ["--allowedTools", "Bash(beckon secret:*)"] });
+  // Only by its full path can the asker be found and frozen.
+  const deploy = bash(`"${computer.bin}/beckon" secret STRIPE_KEY --reason "Deploy the shop" -- sh deploy.sh`);
+  await claude.start([deploy, "Deployed."], { args: ["--allowedTools", "Bash"] });
   const request = await workspace.onlyRequest({ kind: "secret" });
   await workspace.onlyAgent({ kind: "claude-code", state: "needs_you", reason: "secret" });
 
@@ -42,6 +43,7 @@ test("a secret goes from the browser to a child process, and to no request, tabl
   expect(await filesWith(request.id, server.data)).toContainEqual(expect.stringContaining("dynamodb"));
   expect(await filesWith(value, server.data)).toEqual([]);
   await server.start();
+  expect(claude.model.requests).toHaveLength(1);
   await thaw();
 
   const { text } = await claude.model.resultOf(deploy);
@@ -54,6 +56,7 @@ test("a secret goes from the browser to a child process, and to no request, tabl
   const seen = [...traffic, server.output, JSON.stringify(claude.model.requests)].join();
   expect(spellings(value).filter((spelling) => seen.includes(spelling))).toEqual([]);
   await claude.submit("/exit");
+  await claude.terminal.exits();
   await expect.poll(() => computer.beckonProcesses()).toEqual([]);
   expect(await filesWith(value, computer.root)).toEqual([]);
   expect(await filesWith(value, server.data)).toEqual([]);
