@@ -1,20 +1,23 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
 
-// treePrograms remove, move, copy or change a folder with all that is in it. Those that only list
-// or search are left out, or a guardrail on src/keys/ would stop every command that names src.
-const treePrograms = " rm rmdir mv cp rsync scp tar zip chmod chown chgrp trash rimraf -delete clean restore" +
-	" rd del xcopy robocopy remove-item move-item copy-item "
-
 // stoppingAbove returns the first pattern that is under a folder which the command takes whole, as rm -r infra takes infra/prod.
 // Text is the bare command in lower case, commands are its simpleCommands, and start is the folder that it runs in.
 func stoppingAbove(patterns []string, command string, text *haystack, commands func() [][]string, start []string) string {
-	if !slices.ContainsFunc(strings.Fields(treePrograms), text.has) {
+	if len(patterns) == 0 {
 		return ""
+	}
+	searches := maySearch(text)
+	if !searches && !slices.ContainsFunc(treeProgramList, text.has) {
+		return ""
+	}
+	if i := slices.IndexFunc(patterns, isUnderRoot); i >= 0 && (searches || mayTakeDots(text)) && takesRoot(commands(), text, start) {
+		return patterns[i]
 	}
 	var taken []string
 	folders, read := strings.ToLower(strings.Join(start, " ")), false
@@ -25,7 +28,7 @@ func stoppingAbove(patterns []string, command string, text *haystack, commands f
 				continue
 			}
 			if !read {
-				taken, read = takenWhole(command, commands(), start), true
+				taken, read = takenWhole(command, commands(), text, start), true
 			}
 			if slices.ContainsFunc(taken, func(path string) bool { return strings.Contains(path, literal) && isFolder(above, path) }) {
 				return pattern
@@ -33,6 +36,36 @@ func stoppingAbove(patterns []string, command string, text *haystack, commands f
 		}
 	}
 	return ""
+}
+
+// isUnderRoot reports whether a pattern names a place in the project. A name alone, such as .env, says nothing of where it is.
+func isUnderRoot(pattern string) bool {
+	return strings.Contains(pattern, "/") && !strings.Contains(pattern, ":") && pattern[0] != '/' && pattern[0] != '~' && !strings.HasPrefix(pattern, "**")
+}
+
+// takesRoot reports whether a command takes the project's root, or a folder above it, by a word such as . or *.
+func takesRoot(commands [][]string, text *haystack, start []string) bool {
+	first := "."
+	if len(start) > 0 {
+		first = strings.ReplaceAll(start[0], `\`, "/")
+	}
+	folder := first
+	isRoot := func(w string) bool { return isDots(w) && isDots(path.Join(folder, w)) }
+	for _, words := range commands {
+		switch {
+		case len(words) == 0:
+		case words[0] == "popd", slices.Equal(words, []string{"cd", "-"}):
+			folder = first
+		case len(words) > 1 && isOneOf(words[0], " cd pushd "):
+			if path.IsAbs(words[1]) {
+				folder = "/"
+			}
+			folder = endsOf([]string{path.Join(folder, words[1])})[0]
+		case slices.ContainsFunc(walked(words), isRoot), slices.ContainsFunc(searched(words, text), isRoot):
+			return true
+		}
+	}
+	return false
 }
 
 // foldersAbove returns a pattern's leading folders: infra and infra/prod for infra/prod/keys.
@@ -55,8 +88,8 @@ func foldersAbove(pattern string) (above []string) {
 // isFolder reports whether the path is one that the pattern names, and not something inside one. No file's name has a NUL.
 func isFolder(pattern, path string) bool { return guardsPath(pattern+"/\x00", path+"/\x00") }
 
-// takenWhole returns the paths that the command's treePrograms name.
-func takenWhole(command string, commands [][]string, start []string) (paths []string) {
+// takenWhole returns the paths that the command's treePrograms name, and those that it searches.
+func takenWhole(command string, commands [][]string, text *haystack, start []string) (paths []string) {
 	if strings.Contains(command, `\`) {
 		commands = slices.Concat(commands, simpleCommands(strings.ReplaceAll(command, `\`, "/")))
 	}
@@ -66,8 +99,10 @@ func takenWhole(command string, commands [][]string, start []string) (paths []st
 		case len(words) > 1 && isOneOf(words[0], " cd pushd "):
 			folders = namedPaths("", [][]string{words[1:2]}, folders)
 			folders = endsOf(folders[:min(len(folders), maxFolders)])
-		case slices.ContainsFunc(words, func(w string) bool { return isOneOf(program(w), treePrograms) }):
+		case slices.ContainsFunc(words, isTreeProgram):
 			paths = append(paths, namedPaths("", [][]string{words}, folders)...)
+		default:
+			paths = append(paths, namedPaths("", [][]string{searched(words, text)}, folders)...)
 		}
 	}
 	return paths
