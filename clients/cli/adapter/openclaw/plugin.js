@@ -4,17 +4,25 @@ import { createOperatorApprovalsGatewayClient } from "openclaw/plugin-sdk/gatewa
 
 const binary = "BECKON_BINARY";
 
-/** Resolves to what the hook printed, which is nothing if anything went wrong. */
-const hook = (event) =>
+/** Resolves to what the command printed, which is nothing if anything went wrong. */
+const beckon = (args, input) =>
   new Promise((resolve) => {
-    const child = execFile(binary, ["hook", "openclaw"], { windowsHide: true }, (_, stdout) => resolve(stdout));
-    child.stdin.on("error", () => {}).end(JSON.stringify({ ...event, pid: process.pid }));
+    const child = execFile(binary, args, { windowsHide: true }, (_, stdout) => resolve(stdout));
+    child.stdin.on("error", () => {}).end(input);
   });
+
+const hook = (event) => beckon(["hook", "openclaw"], JSON.stringify({ ...event, pid: process.pid }));
+
+const takesAnswers = async () => ["own", "team"].includes((await beckon(["remote"])).trim());
 
 function follow(api) {
   const sessions = new Set();
   const approvals = new Map();
+  const warn = (error) => api.logger.warn(`Beckon: ${error.message}`);
   let queue = Promise.resolve();
+  let checks = Promise.resolve();
+  let connection;
+  let stopped = false;
 
   const about = (session) => ({
     session,
@@ -38,6 +46,7 @@ function follow(api) {
     if (!approvals.has(id)) return;
     const reply = await hook({ ...about(session), type: "approval", id, request, seconds: Math.floor(left / 1000) });
     if (reply) await client.request("exec.approval.resolve", { id, ...JSON.parse(reply) });
+    else recheck();
   }
 
   function settle({ id, decision }) {
@@ -47,25 +56,51 @@ function follow(api) {
     report(approval.session, { type: "resolved", id, decision });
   }
 
+  async function connect() {
+    const client = await createOperatorApprovalsGatewayClient({
+      config: api.config,
+      clientDisplayName: "Beckon",
+      onEvent({ event, payload }) {
+        if (event === "exec.approval.resolved") settle(payload);
+        if (event === "exec.approval.requested") ask(client, payload).catch(warn);
+      },
+    });
+    await client.start();
+    connection = client;
+  }
+
+  async function disconnect() {
+    const client = connection;
+    connection = undefined;
+    // Their ends will go unheard.
+    for (const id of approvals.keys()) settle({ id });
+    await client.stop();
+  }
+
+  /** OpenClaw waits for any client that is connected, so there is one only while Beckon could answer. */
+  function recheck() {
+    checks = checks
+      .then(async () => {
+        const wanted = !stopped && (await takesAnswers());
+        if (wanted && !connection) await connect();
+        if (!wanted && connection) await disconnect();
+      })
+      .catch(warn);
+  }
+
   const unsubscribe = api.runtime.events.onAgentEvent(({ stream, sessionKey, data }) => {
-    if (stream === "lifecycle" && sessionKey) report(sessionKey, { type: `run_${data.phase}` });
+    if (stream !== "lifecycle" || !sessionKey) return;
+    report(sessionKey, { type: `run_${data.phase}` });
+    if (data.phase === "start") recheck();
   });
-  const connecting = createOperatorApprovalsGatewayClient({
-    config: api.config,
-    clientDisplayName: "Beckon",
-    onEvent({ event, payload }) {
-      if (event === "exec.approval.resolved") settle(payload);
-      if (event === "exec.approval.requested") connecting.then((client) => ask(client, payload)).catch(warn);
-    },
-  });
-  const warn = (error) => api.logger.warn(`Beckon: ${error.message}`);
-  connecting.then((client) => client.start()).catch(warn);
+  recheck();
 
   return {
     end: (session) => sessions.has(session) && report(session, { type: "session_end" }),
     stop() {
       unsubscribe();
-      connecting.then((client) => client.stop()).catch(warn);
+      stopped = true;
+      recheck();
     },
   };
 }
