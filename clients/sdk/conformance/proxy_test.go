@@ -62,6 +62,19 @@ func behindAProxy(t *testing.T, stack *stacktest.Stack, sdk conformance.Installe
 			t.Error("the proxy was sent something")
 		}
 	})
+	t.Run("a SOCKS proxy in ALL_PROXY is passed over", func(t *testing.T) {
+		p := proxytest.Start(t, stack.URL)
+		key := newTeam(stack.For(t)).key("report")
+		secret := strings.LastIndex(key, "_") + 1
+		wrongKey := key[:secret] + strings.Repeat("a", len(key)-secret)
+		cmd := sdk.Command(t, sdk.Example...)
+		socks := strings.Replace(p.URL, "http:", "socks5:", 1)
+		cmd.Env = append(append(cmd.Env, added(p)...), "ALL_PROXY="+socks, "BECKON_SERVER="+p.Direct, "BECKON_KEY="+wrongKey)
+		// The key is refused, which ends the example before it looks for the socket's host.
+		if out, _ := cmd.CombinedOutput(); p.Calls.Load() == 0 || p.Tunnels.Load() > 0 {
+			t.Errorf("%d calls arrived, and the proxy was asked %d times:\n%s", p.Calls.Load(), p.Tunnels.Load(), out)
+		}
+	})
 	t.Run("NO_PROXY spares a host", func(t *testing.T) {
 		p := proxytest.Start(t, stack.URL)
 		// The proxy doesn't lead to this address, and is still the only way to the socket.

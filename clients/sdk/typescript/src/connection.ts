@@ -1,6 +1,6 @@
 import { ApiError, ConfigError, UnreachableError } from "./errors.js";
 import { backoff, FIRST_RETRY_MS, pause, scoped } from "./time.js";
-import { send } from "./transport.js";
+import { proxyFor, send } from "./transport.js";
 import type { Schemas } from "./wire.js";
 
 export const CALL_TIMEOUT_MS = 15_000;
@@ -68,6 +68,8 @@ export class Connection {
     if (!this.#server) throw new ConfigError("There is no server: set BECKON_SERVER.");
     if (!this.#key) throw new ConfigError(`There is no key: make one in the app, and set ${keyVariable}.`);
     checkAddress(this.#server, "https", "http");
+    // A proxy that can't be used is refused now, or it would pass for an outage.
+    proxyFor(this.#server);
     const [, workspaceId, memberId] = /^bk_([a-z0-9]{16})_([a-z0-9]{16})_[a-z0-9]{16}_\w+$/.exec(this.#key) ?? [];
     if (!workspaceId || !memberId) throw new ConfigError(`${keyVariable} is not a Beckon key, which starts with bk_.`);
     this.workspaceId = workspaceId;

@@ -9,6 +9,7 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
@@ -72,6 +73,18 @@ def certificates() -> ssl.SSLContext:
     return context
 
 
+def proxy_for(server: str) -> str | None:
+    """Left to itself, httpx fails on a SOCKS proxy in ALL_PROXY, even where it wouldn't use it."""
+    address, proxies = urlsplit(server), getproxies()
+    # A proxy is never asked for this computer, where the key goes in clear.
+    if address.scheme != "https" or proxy_bypass(address.netloc):
+        return None
+    proxy = proxies.get("https") or proxies.get("all")
+    if not proxy or ("https" not in proxies and proxy.lower().startswith("socks")):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
 class Connection:
     def __init__(self, server: str | None, key: str | None, key_variable: str, patience: float) -> None:
         server = (server or os.environ.get("BECKON_SERVER", "")).strip().rstrip("/")
@@ -87,13 +100,13 @@ class Connection:
         self.workspace_id, self.member_id = ids.groups()
         self.patience = patience
         self.headers = {"Authorization": f"Bearer {key}"}
-        # A proxy is never asked for this computer, where the key goes in clear.
         self._http = httpx.AsyncClient(
             base_url=server,
             headers={**self.headers, "Content-Type": "application/json"},
             timeout=None,
             verify=certificates(),
-            trust_env=urlsplit(server).scheme == "https",
+            proxy=proxy_for(server),
+            trust_env=False,
         )
 
     async def call(self, path: str, body: Json | None = None, limit: float = CALL_TIMEOUT) -> Any:
