@@ -215,6 +215,14 @@ func TestOnlyTheAppApprovesAPlan(t *testing.T) {
 	script.answer(ada.ask(plan), obj{"decision": "deny", "feedback": "Too vague"}).Want(200)
 }
 
+func TestAScriptsDraftIsCalledADraft(t *testing.T) {
+	_, maya := startTeam(t)
+	id := maya.startAgent(beckon.RemoteOwn).ask(protocol.Call{Kind: beckon.Plan, Title: "Send it?", Plan: "Dear all", Script: true})
+	expect(t, maya.script().allow(id).Want(403), "code", "plan_needs_app", "detail", "A draft is approved only in the app. From here it can only be refused.")
+	maya.allow(id).Want(200)
+	expect(t, maya.Get(maya.path+"/audit?action=request").Want(200), "items.0.subject", "draft")
+}
+
 func TestACollaboratorReadsAndAnswersQuestionsAndNothingElse(t *testing.T) {
 	_, maya := startTeam(t)
 	vic := maya.invite("vic@example.com", "viewer")

@@ -42,6 +42,14 @@ type Call struct {
 	Gaps []Gap `json:"gaps,omitempty" maxItems:"10" enum:"cut,removed,not_shown,unknown_field,capped" doc:"Why the call is incomplete."`
 }
 
+// KindName is a kind as people know it: the API calls a script's draft a plan.
+func KindName(kind beckon.RequestKind, script bool) string {
+	if kind == beckon.Plan && script {
+		return "draft"
+	}
+	return string(kind)
+}
+
 // Action is what a tool does, which decides how the card asks.
 type Action string
 

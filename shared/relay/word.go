@@ -36,6 +36,9 @@ func word(card channel.Card, room func(string) int, addresses ...string) (m chat
 	whole = m.Body == text
 	deny := chatapp.Button{Label: "Deny", Word: denyWord}
 	switch {
+	case call.Kind == beckon.Plan && call.Script:
+		m.Note += " A draft is approved only in Beckon."
+		m.Buttons, m.Prompt = []chatapp.Button{deny}, "To refuse, type deny and any feedback."
 	case call.Kind == beckon.Plan:
 		m.Note += " A plan is approved only in Beckon or the terminal."
 		m.Buttons, m.Prompt = []chatapp.Button{{Label: "Keep planning", Word: denyWord}}, "To keep planning, type deny and any feedback."

@@ -54,12 +54,8 @@ func requestsCommand() *cobra.Command {
 	})
 }
 
-// kindOf is the kind as people know it: the API calls a script's draft a plan.
 func kindOf(r protocol.Request) string {
-	if r.Kind == beckon.Plan && (r.Call != nil && r.Call.Script || r.Kept != nil && r.Kept.Script) {
-		return "draft"
-	}
-	return string(r.Kind)
+	return protocol.KindName(r.Kind, r.Call != nil && r.Call.Script || r.Kept != nil && r.Kept.Script)
 }
 
 // caveat warns when the summary is less than what an allow would allow.

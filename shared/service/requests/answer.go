@@ -50,9 +50,10 @@ func (s Service) Answer(ctx context.Context, caller access.Caller, id string, an
 }
 
 var (
-	errPlanNeedsApp = beckon.Errorf(beckon.Refused, "plan_needs_app", "A plan is approved only in the app or the terminal. From here it can only be refused.")
-	errMasked       = beckon.Errorf(beckon.Refused, protocol.ErrIncomplete.Code, "Part of this request is masked or cut here, so it can only be denied. Open it in Beckon.")
-	errErased       = beckon.Errorf(beckon.Conflict, string(beckon.Closed), "This request's content has been erased. Answer it in the terminal.")
+	errPlanNeedsApp  = beckon.Errorf(beckon.Refused, "plan_needs_app", "A plan is approved only in the app or the terminal. From here it can only be refused.")
+	errDraftNeedsApp = beckon.Errorf(beckon.Refused, errPlanNeedsApp.Code, "A draft is approved only in the app. From here it can only be refused.")
+	errMasked        = beckon.Errorf(beckon.Refused, protocol.ErrIncomplete.Code, "Part of this request is masked or cut here, so it can only be denied. Open it in Beckon.")
+	errErased        = beckon.Errorf(beckon.Conflict, string(beckon.Closed), "This request's content has been erased. Answer it in the terminal.")
 )
 
 func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protocol.Answer) error {
@@ -72,6 +73,9 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 	case answer.Decision == beckon.Allow && answer.Lasts() && v.Actor.ID != r.RunnerID:
 		return beckon.Errorf(beckon.Refused, "only_runner", "Only %s, who runs this agent, can give an answer that lasts. You can allow it once.", t.RunnerName())
 	case answer.Decision == beckon.Allow && r.Kind == beckon.Plan && v.Actor.Via != beckon.ViaApp:
+		if call.Script {
+			return errDraftNeedsApp
+		}
 		return errPlanNeedsApp
 	case answer.Decision != beckon.Deny && !sawAll(v.Actor, call):
 		return errMasked
@@ -96,7 +100,7 @@ func give(ctx context.Context, v *access.Visit, c *settle.Change, answer protoco
 	}
 	c.SaveRequest(r, beckon.Open)
 	entry := v.Audit("request." + string(answer.Decision)).About(t)
-	entry.SubjectID, entry.Subject, entry.Detail = r.ID, string(r.Kind), string(answer.Scope)
+	entry.SubjectID, entry.Subject, entry.Detail = r.ID, protocol.KindName(r.Kind, call.Script), string(answer.Scope)
 	entry.WaitedMS = max(1, v.Now.Sub(r.CreatedAt).Milliseconds())
 	return nil
 }

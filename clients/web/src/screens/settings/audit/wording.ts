@@ -1,7 +1,12 @@
 import { type Mode, modeNames } from "../../modes/names";
 import type { Entry } from "./log";
 
-const requests: Record<string, string> = { permission: "a request", question: "a question", plan: "a plan" };
+const requests: Record<string, string> = {
+  permission: "a request",
+  question: "a question",
+  plan: "a plan",
+  draft: "a draft",
+};
 const scopes: Record<string, string> = { session: " for the session", project: " for good in the project" };
 
 const request = (e: Entry) => `${requests[e.subject ?? ""] ?? `a ${e.subject} request`} from ${e.agent}`;
