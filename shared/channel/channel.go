@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/beckon/beckon/shared/beckon"
@@ -57,6 +59,18 @@ var ErrGone = errors.New("the destination is gone")
 type Wait time.Duration //nolint:errname // It reads as the answer that it is.
 
 func (w Wait) Error() string { return fmt.Sprintf("the service asked to wait %s", time.Duration(w)) }
+
+// RetryAfter reads that header, which has seconds or a date. The wait is from a second to a day, or a minute if it names none.
+func RetryAfter(value string, now time.Time) Wait {
+	const longest = 24 * time.Hour
+	wait := time.Minute
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil || errors.Is(err, strconv.ErrRange) {
+		wait = time.Duration(seconds) * time.Second
+	} else if at, err := http.ParseTime(value); err == nil {
+		wait = at.Sub(now)
+	}
+	return Wait(min(max(wait, time.Second), longest))
+}
 
 // Failure is a sentence for the destination's row in the settings.
 type Failure string //nolint:errname // The name says as much.

@@ -2,13 +2,13 @@ package chatapp
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/beckon/beckon/shared/channel"
@@ -74,13 +74,9 @@ func (c Call) send(ctx context.Context, client *http.Client) (status int, header
 func askedWait(header http.Header, body []byte) channel.Wait {
 	var told struct {
 		Parameters struct {
-			RetryAfter int `json:"retry_after"`
+			RetryAfter json.Number `json:"retry_after"`
 		}
 	}
 	_ = json.Unmarshal(body, &told) // Only Telegram's has it.
-	seconds, _ := strconv.Atoi(header.Get("Retry-After"))
-	if seconds = max(seconds, told.Parameters.RetryAfter); seconds <= 0 {
-		return channel.Wait(time.Minute)
-	}
-	return channel.Wait(time.Duration(min(seconds, 24*60*60)) * time.Second)
+	return channel.RetryAfter(cmp.Or(told.Parameters.RetryAfter.String(), header.Get("Retry-After")), time.Now())
 }

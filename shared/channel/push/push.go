@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/SherClockHolmes/webpush-go"
@@ -88,12 +87,5 @@ func (s Sender) outcome(response *http.Response) error {
 	case status != http.StatusTooManyRequests:
 		return channel.Failure(fmt.Sprintf("The browser's push service answered %d.", status))
 	}
-	after := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(after, 10, 31); err == nil {
-		return channel.Wait(time.Duration(seconds) * time.Second)
-	}
-	if at, err := http.ParseTime(after); err == nil {
-		return channel.Wait(at.Sub(s.Now()))
-	}
-	return channel.Wait(time.Minute)
+	return channel.RetryAfter(response.Header.Get("Retry-After"), s.Now())
 }
