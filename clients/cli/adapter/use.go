@@ -112,10 +112,12 @@ func Foreign(place project.Place, tool string, input Fields) Use {
 		}
 	}
 	use := Other(place, slices.DeleteFunc(paths, func(path string) bool { return path == "" })...)
-	if use.Command = Take[string](input, "command"); len(use.Command) > maxCommandBytes {
-		return unread()
-	} else if use.Command != "" {
-		use.AlwaysAsk = use.AlwaysAsk || Running(place, use.Command, false).AlwaysAsk
+	if use.Command = Take[string](input, "command"); use.Command != "" {
+		running := Running(place, use.Command, false)
+		if running.Unread {
+			return running
+		}
+		use.AlwaysAsk = use.AlwaysAsk || running.AlwaysAsk
 	}
 	use.AlwaysAsk = use.AlwaysAsk || mentions(tool, "schedul", "cron", "trigger", "sendmessage", "postmessage")
 	return use

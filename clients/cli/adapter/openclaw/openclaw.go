@@ -74,10 +74,17 @@ func (approval) Kind() beckon.RequestKind { return beckon.Permission }
 func (approval) HidesPrompt() bool        { return false }
 
 func (a approval) Describe(place project.Place) protocol.Call {
+	call, _ := a.read(place)
+	return call
+}
+
+// read returns the call, and the folder that it runs in.
+func (a approval) read(place project.Place) (call protocol.Call, dir string) {
 	fields := adapter.FieldsOf(json.RawMessage(a))
 	text := func(name string) string { return adapter.Take[string](fields, name) }
 	c := adapter.Card{Call: protocol.Call{Kind: beckon.Permission, Tool: "exec", Action: protocol.Run, Summary: text("command")}, Place: place}
-	if dir, node := cmp.Or(text("cwd"), "."), text("nodeId"); node != "" {
+	dir = cmp.Or(text("cwd"), ".")
+	if node := text("nodeId"); node != "" {
 		c.Note("Runs on the node " + node + ", in " + dir)
 	} else {
 		c.RunsIn(c.Locate(dir))
@@ -94,13 +101,13 @@ func (a approval) Describe(place project.Place) protocol.Call {
 		"agentId", "sessionKey", "sessionId", "runId", "toolCallId", "turnSourceChannel", "turnSourceTo", "turnSourceAccountId", "turnSourceThreadId",
 	)
 	c.Done(fields)
-	return c.Call
+	return c.Call, dir
 }
 
 // use counts a command as plain only if it runs on this computer, in the workspace, as it is written.
 func (a approval) use(place project.Place) adapter.Use {
-	call := a.Describe(place)
-	place.Dir = place.Locate(cmp.Or(adapter.Take[string](adapter.FieldsOf(json.RawMessage(a)), "cwd"), ".")).Real
+	call, dir := a.read(place)
+	place.Dir = place.Locate(dir).Real
 	return adapter.Running(place, call.Summary, call.Complete() && len(call.Notes) == 0 && filepath.Separator == '/')
 }
 
