@@ -17,16 +17,30 @@ export const button = (within: Page | Locator, name: string | RegExp) =>
 
 /**
  * Clicks something on a card. A card ignores clicks for a moment after it moves, and it can move between
- * Playwright's look and its click, so this clicks again if the page swallowed the click, as a person would.
+ * Playwright's look and its click, or between down and up. So this clicks again, as a person would, if the click was
+ * swallowed or landed beside its target.
  */
 export async function press(target: Locator) {
   const click = await target.page().evaluateHandle(() => {
     const click = { taken: false };
-    addEventListener("click", () => Object.assign(click, { taken: true }), { once: true });
+    let pressed: Element;
+    addEventListener("pointerdown", (event) => {
+      const under = event.target as Element;
+      pressed = under.closest("button, label, summary, a") ?? under;
+    });
+    addEventListener("click", (event) => (click.taken ||= event.composedPath().includes(pressed)));
     return click;
   });
   do await target.click();
   while (!(await click.evaluate(({ taken }) => taken)));
+}
+
+/** Holds the page's installed clock where it is. A running one could pass the time to pause at before it is told. */
+export async function stopClock(page: Page) {
+  const now = await page.evaluate(() => Date.now());
+  await page.clock.setFixedTime(now);
+  await page.clock.pauseAt(now);
+  await page.clock.setSystemTime(now);
 }
 
 export const chat = (page: Page) => page.getByRole("log", { name: "Chat" });

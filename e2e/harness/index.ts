@@ -8,7 +8,7 @@ import { Workspace } from "./workspace.ts";
 
 export { expect } from "@playwright/test";
 export { bash, tool } from "./anthropic-model.ts";
-export { agentLinks, button, cards, chat, openChat, press, sendMessage } from "./app.ts";
+export { agentLinks, button, cards, chat, openChat, press, sendMessage, stopClock } from "./app.ts";
 export { expectAccessible } from "./axe.ts";
 export { phone } from "./chromium.ts";
 export { permissionPrompt } from "./claude-code.ts";

@@ -1,5 +1,5 @@
 import type { Route } from "@playwright/test";
-import { button, cards, expect, press, test } from "../../harness/index.ts";
+import { button, cards, expect, press, stopClock, test } from "../../harness/index.ts";
 import { cardOf, checks, database, edit, offers, plan, question, taxDiff } from "./samples.ts";
 
 test("a card says delivered only once the agent has the answer, and corrects itself", async ({ page, workspace }) => {
@@ -149,7 +149,7 @@ test("a card that arrives or moves under the pointer doesn't take the click", as
   await page.goto(workspace.path);
   await expect(button(page, "Allow once")).toBeEnabled();
   // With the page's timers held, every click below comes straight after the change before it.
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
+  await stopClock(page);
   const second = await agent.askToRun("git push --force");
   const allow = button(cardOf(page, second), "Allow once");
   const answers: string[] = [];

@@ -1,4 +1,4 @@
-import type { Locator, Page, WebSocketRoute } from "@playwright/test";
+import type { Locator, Page, Request, WebSocketRoute } from "@playwright/test";
 import { button, cards, chat, expect, press, test } from "../../harness/index.ts";
 import { cardOf, messageBox } from "./samples.ts";
 
@@ -19,12 +19,19 @@ async function tapSocket(page: Page) {
   return line;
 }
 
-/** Passes a minute at a time, since a longer jump is taken for a sleep, and times out the reads that begin in it. */
-const showsInTime = (place: Locator, text: string) =>
-  expect(async () => {
-    await place.page().clock.fastForward("01:00");
+/** Passes a minute at a time, since a longer jump is taken for a sleep, and only between reads, which it would time out. */
+async function showsInTime(place: Locator, text: string) {
+  const page = place.page();
+  const reads = new Set<Request>();
+  page.on("request", (read) => reads.add(read));
+  page.on("requestfinished", (read) => reads.delete(read));
+  page.on("requestfailed", (read) => reads.delete(read));
+  await expect(async () => {
+    await expect.poll(() => reads.size).toBe(0);
+    await page.clock.fastForward("01:00");
     await expect(place).toContainText(text, { timeout: 250 });
   }).toPass({ intervals: [0] });
+}
 
 test("a waiting card is there after a reload and on a second device", async ({ page, pageOf, owner, workspace }) => {
   const id = await (await workspace.startAgent()).askToRun("npm test");
@@ -57,12 +64,14 @@ test("after a dropped socket the page says so, and then shows the truth", async 
 test("lost pushes are made good on waking, and in time without that", async ({ page, workspace }) => {
   const agent = await workspace.startAgent();
   const line = await tapSocket(page);
-  line.deaf = true;
+  line.deaf = line.down = true;
   await page.clock.install();
   await page.goto(agent.path);
   await expect(messageBox(page)).toBeVisible();
-  await expect.poll(() => line.subscribed).toBe(1);
-  await page.waitForLoadState("networkidle");
+  // The read that follows a subscription mustn't bring the request, and only a reconnection shows when it is over.
+  await expect(connection(page)).toContainText("Reconnecting");
+  line.down = false;
+  await expect(connection(page)).toBeEmpty();
   const id = await agent.askToRun("npm test");
   await page.clock.fastForward("08:00:00");
   await expect(cardOf(page, id).getByRole("timer")).toHaveText(/^5\d:\d\d left$/);

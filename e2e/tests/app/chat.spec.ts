@@ -1,4 +1,4 @@
-import { agentLinks, button, chat, expect, sendMessage, test } from "../../harness/index.ts";
+import { agentLinks, button, chat, expect, sendMessage, stopClock, test } from "../../harness/index.ts";
 import { database, messageBox, question } from "./samples.ts";
 
 test("Enter sends, but not with Shift or while composing", async ({ page, workspace }) => {
@@ -51,11 +51,13 @@ test("a message taken back returns to the box, and one left waiting outlives the
   const agent = await workspace.startAgent();
   await page.goto(agent.path);
   await sendMessage(page, "Drop the table");
+  await expect(messageBox(page)).toHaveValue("");
   await expect(chat(page).getByText("Drop the table")).toHaveCSS("border-top-style", "dashed");
   await button(page, "Take back").click();
   await expect(chat(page)).toContainText("Taken back");
   await expect(messageBox(page)).toHaveValue("Drop the table");
   await sendMessage(page, "Keep the table");
+  await expect(messageBox(page)).toHaveValue("");
   await button(page, "Stop").click();
   await expect(button(page, "Stopping…")).toBeVisible();
   await page.goto("about:blank");
@@ -68,12 +70,14 @@ test("a quick action can be undone, and goes out even if the page is left", asyn
   await page.clock.install();
   await page.goto(agent.path);
   await expect(button(page, "Commit")).toBeVisible();
-  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 5000));
+  await stopClock(page);
   await button(page, "Commit and push").click();
   await page.clock.runFor(2900);
   await button(page, "Undo").click();
   await button(page, "Run the tests").click();
-  await page.clock.runFor(3000);
+  // Each message waits for the reply to the one before, which can come after its push.
+  const [sent] = await Promise.all([page.waitForResponse("**/messages"), page.clock.runFor(3000)]);
+  await sent.finished();
   await expect(chat(page)).toContainText("Run the tests");
   await button(page, "Commit").click();
   await page.goto("about:blank");

@@ -62,6 +62,7 @@ test("a new card takes no key press meant for the one before", async ({ page, wo
   await button(page, "Allow once").focus();
   await agent.report({ type: "outcome", request: first, outcome: "moved_on", why: "terminal" });
   const second = await agent.askToRun("git push --force");
+  await expect(cardOf(page, first)).toHaveAttribute("data-state", "moved_on");
   await expect(button(cardOf(page, second), "Allow once")).toBeEnabled();
   await page.keyboard.press("Enter");
   await press(button(page, "Deny"));

@@ -104,6 +104,8 @@ test.describe("on a phone", () => {
       expect(clipped).toBe(false);
       await press(button(card, "Allow once"));
       expect(await agent.answerTo(id)).toMatchObject({ decision: "allow" });
+      // A chat doesn't scroll back up, so it must have been drawn short again before the next card comes.
+      await expect(card.getByText(/Delivered/)).toBeInViewport();
     }
   });
 });

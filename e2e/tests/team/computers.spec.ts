@@ -24,6 +24,7 @@ test("an owner switches a computer off, and only its member switches it on", asy
   await expectAccessible(his);
   await button(his, "Close").click();
   await his.getByRole("switch", { name: "Answers on Mac 1" }).click();
+  await expect(his.getByRole("switch", { name: "Answers on Mac 1" })).toBeChecked();
   await button(his, "Rename").click();
   await his.getByLabel("Label").fill("Work laptop");
   await confirm(his, "Save");

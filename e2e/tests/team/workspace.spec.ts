@@ -8,6 +8,7 @@ test("an owner sets the workspace's name, switches, cap and admission", async ({
   await page.reload();
   await save(page, "Name");
   await page.getByRole("switch", { name: "Lockdown" }).click();
+  await expect(page.getByRole("switch", { name: "Lockdown" })).toBeChecked();
   await page.getByRole("radio", { name: /^Summaries only/ }).check();
   await save(page, "Detail sent");
 

@@ -1,5 +1,14 @@
 import type { Page } from "@playwright/test";
-import { button, chat, expect, expectAccessible, test, type Workspace } from "../../harness/index.ts";
+import {
+  agentLinks,
+  button,
+  chat,
+  expect,
+  expectAccessible,
+  stopClock,
+  test,
+  type Workspace,
+} from "../../harness/index.ts";
 import { agreeToDownload, dictate, fileMicrophone, sound, speech } from "../../harness/microphone.ts";
 
 test.use(fileMicrophone);
@@ -50,7 +59,7 @@ test("speech becomes a message, with no request but to Beckon and none for the m
     await dictate(page, speech("Please open the window."));
     // The page lets go of the microphone on its next frame, which a stopped clock would never give it.
     await expect(page.getByText("Listening…")).toBeHidden();
-    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+    await stopClock(page);
     await button(page, name).click(transcribing);
     await page.clock.runFor(5000);
     await expect(box(page)).toHaveValue(name === "Edit" ? /please open .* window/i : "");
@@ -132,14 +141,20 @@ async function slowWhisper(page: Page) {
   return { deployed, finish };
 }
 
+/** The sound starts when the microphone opens and the recording some time later, so the talk goes on throughout. */
+async function dictateAnything(page: Page) {
+  speech("Hello. ".repeat(40));
+  await dictate(page, 1.5);
+}
+
 test("words that come after leaving the chat and returning join what was typed since", async ({ page, workspace }) => {
   const whisper = await slowWhisper(page);
   const other = await workspace.startAgent();
   const agent = await openAgent(page, workspace);
   await agreeToDownload(page);
-  await dictate(page, speech("Hello."));
+  await dictateAnything(page);
   for (const { name } of [other, agent]) {
-    await page.getByRole("link", { name }).first().click();
+    await agentLinks(page).getByText(name, { exact: true }).click();
     await expect(box(page)).toHaveAttribute("placeholder", `Message ${name}`);
   }
   await box(page).fill("Typed since.");
@@ -174,7 +189,7 @@ test("the menu's microphone and its not sending are remembered, and a deploy str
   await expect(microphone).toBeVisible();
   await page.keyboard.press("Escape");
   whisper.deployed.worker = "/second.js";
-  await dictate(page, speech("Hello."));
+  await dictateAnything(page);
   await whisper.finish("Into the box.");
   await expect(box(page)).toHaveValue("Into the box.");
   expect(await page.evaluate("[opened.label, opened.readyState]")).toEqual(["Fake Audio Input 2", "ended"]);
@@ -208,7 +223,11 @@ test("replies are read aloud by an on-device voice, each agent's always the same
         this.text = text;
       },
     });
-    Object.assign(speechSynthesis, { getVoices: () => voices, speak: (utterance: object) => spoken.push(utterance) });
+    function getVoices() {
+      Object.assign(window, { askedForVoices: true });
+      return voices;
+    }
+    Object.assign(speechSynthesis, { getVoices, speak: (utterance: object) => spoken.push(utterance) });
   });
   const spoken = () => page.evaluate(() => (window as never as { spoken: { text: string; voice: object }[] }).spoken);
   const elsewhere = await workspace.startAgent({ project: { key: "other", name: "other" } });
@@ -224,7 +243,8 @@ test("replies are read aloud by an on-device voice, each agent's always the same
 
   await page.reload();
   await expect(page.getByText("Done.")).toBeVisible();
-  await page.waitForFunction(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("aloud")));
+  // The page asks as it starts to follow replies, and reads none that came before.
+  await page.waitForFunction(() => "askedForVoices" in window);
   await agent.reply("Again.");
   await expect.poll(spoken).toEqual([{ ...first, text: `${agent.name}: Again.` }]);
 });
