@@ -65,6 +65,7 @@ func TestMessagesReachAWorkingAgentOnceAndInOrderUnlessTakenBack(t *testing.T) {
 	s.owner.Delete(s.workspace + "/agents/" + agent.ID + "/messages/" + unsent).Want(204)
 
 	s.send("post-tool-use.bash", object{"agent_id": "helper"})
+	s.send("post-tool-use.bash", object{"tool_name": "TaskStop", "tool_use_id": "toolu_plugin_6b9eafee"})
 	hook := s.start("post-tool-use.bash")
 	hook.prints(`"hookEventName":"PostToolUse"`, `own=\"true\">\nfirst\n</beckon-message>\n\nMessage`, `\nsecond\n</beckon-message>"`)
 	if strings.Contains(hook.stdout.String(), "never mind") {

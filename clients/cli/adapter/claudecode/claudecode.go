@@ -32,6 +32,7 @@ type payload struct {
 	AgentType string `json:"agent_type"`
 
 	toolCall
+	CallID      string          `json:"tool_use_id"`
 	Suggestions json.RawMessage `json:"permission_suggestions"`
 	Batch       []toolCall      `json:"tool_calls"`
 
@@ -84,8 +85,8 @@ func (Adapter) Parse(input []byte, args []string, getenv func(string) string) (a
 	shed := adapter.Shed(&p.Input)
 	p.translate(&e, input)
 	e.Use = func(place project.Place) adapter.Use { return p.use(place, getenv("CLAUDE_CONFIG_DIR")) }
-	// Messages, Stops and the todo list are the main agent's.
-	if e.Helper != "" || e.Scripted {
+	// Messages, Stops and the todo list are the main agent's. The model sees nothing of a call that a plugin made.
+	if e.Helper != "" || e.Scripted || strings.HasPrefix(p.CallID, "toolu_plugin_") {
 		e.Say, e.Halt = nil, nil
 	}
 	if e.Helper != "" {
