@@ -13,10 +13,11 @@ func stoppingAbove(patterns []string, command string, text *haystack, commands f
 		return ""
 	}
 	searches := maySearch(text)
-	if !searches && !slices.ContainsFunc(treeProgramList, text.has) {
+	if !searches && !anyWord(treePrograms, text.has) {
 		return ""
 	}
-	if i := slices.IndexFunc(patterns, isUnderRoot); i >= 0 && (searches || mayTakeDots(text)) && takesRoot(commands(), text, start) {
+	piped := text.has("| rg") || text.has("|rg")
+	if i := slices.IndexFunc(patterns, isUnderRoot); i >= 0 && (searches || mayTakeDots(text)) && takesRoot(commands(), piped, start) {
 		return patterns[i]
 	}
 	var taken []string
@@ -28,7 +29,7 @@ func stoppingAbove(patterns []string, command string, text *haystack, commands f
 				continue
 			}
 			if !read {
-				taken, read = takenWhole(command, commands(), text, start), true
+				taken, read = takenWhole(command, commands(), piped, start), true
 			}
 			if slices.ContainsFunc(taken, func(path string) bool { return strings.Contains(path, literal) && isFolder(above, path) }) {
 				return pattern
@@ -44,7 +45,7 @@ func isUnderRoot(pattern string) bool {
 }
 
 // takesRoot reports whether a command takes the project's root, or a folder above it, by a word such as . or *.
-func takesRoot(commands [][]string, text *haystack, start []string) bool {
+func takesRoot(commands [][]string, piped bool, start []string) bool {
 	first := "."
 	if len(start) > 0 {
 		first = strings.ReplaceAll(start[0], `\`, "/")
@@ -61,7 +62,7 @@ func takesRoot(commands [][]string, text *haystack, start []string) bool {
 				folder = "/"
 			}
 			folder = endsOf([]string{path.Join(folder, words[1])})[0]
-		case slices.ContainsFunc(walked(words), isRoot), slices.ContainsFunc(searched(words, text), isRoot):
+		case slices.ContainsFunc(walked(words), isRoot), slices.ContainsFunc(searched(words, piped), isRoot):
 			return true
 		}
 	}
@@ -89,7 +90,7 @@ func foldersAbove(pattern string) (above []string) {
 func isFolder(pattern, path string) bool { return guardsPath(pattern+"/\x00", path+"/\x00") }
 
 // takenWhole returns the paths that the command's treePrograms name, and those that it searches.
-func takenWhole(command string, commands [][]string, text *haystack, start []string) (paths []string) {
+func takenWhole(command string, commands [][]string, piped bool, start []string) (paths []string) {
 	if strings.Contains(command, `\`) {
 		commands = slices.Concat(commands, simpleCommands(strings.ReplaceAll(command, `\`, "/")))
 	}
@@ -102,7 +103,7 @@ func takenWhole(command string, commands [][]string, text *haystack, start []str
 		case slices.ContainsFunc(words, isTreeProgram):
 			paths = append(paths, namedPaths("", [][]string{words}, folders)...)
 		default:
-			paths = append(paths, namedPaths("", [][]string{searched(words, text)}, folders)...)
+			paths = append(paths, namedPaths("", [][]string{searched(words, piped)}, folders)...)
 		}
 	}
 	return paths

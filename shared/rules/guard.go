@@ -59,7 +59,7 @@ func Stopping(g beckon.Guardrails, command string, paths ...string) string {
 // the text's words begin and end where the shell's do.
 func mayMatch(pattern string, text *haystack, edges bool) bool {
 	first := true
-	for w := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return unicode.IsSpace(r) || isOperator(r) }) {
+	for w := range strings.FieldsFuncSeq(pattern, endsWord) {
 		switch literal := longestLiteral(w, "/="); {
 		case isShortFlags(w):
 		case !text.has(literal):
@@ -97,6 +97,8 @@ func longestLiteral(pattern, alsoSplitAt string) (longest string) {
 func isLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func isOperator(r rune) bool { return (r < 'a' || r > 'z') && strings.ContainsRune(operators, r) }
+
+func endsWord(r rune) bool { return unicode.IsSpace(r) || isOperator(r) }
 
 // spaced puts one space round each word and each of the shell's operators, so that a|b reads as a | b does.
 func spaced(text string) string {

@@ -3,15 +3,12 @@ package rules
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // treePrograms remove, move, copy or change a folder with all that is in it. Those that only list
 // are left out, or a guardrail on src/keys/ would stop every command that names src.
 const treePrograms = " rm rmdir mv cp rsync scp tar zip chmod chown chgrp trash rimraf -delete clean restore" +
 	" rd del xcopy robocopy remove-item move-item copy-item "
-
-var treeProgramList = strings.Fields(treePrograms)
 
 func isTreeProgram(w string) bool { return isOneOf(program(w), treePrograms) }
 
@@ -36,8 +33,8 @@ func walked(words []string) []string {
 	return after
 }
 
-// searched returns the folders that a recursive search reads, which is . if it names none.
-func searched(words []string, text *haystack) []string {
+// searched returns the folders that a recursive search reads, which is . if it names none. Piped says that the line pipes something to rg.
+func searched(words []string, piped bool) []string {
 	at := slices.IndexFunc(words, func(w string) bool { return isOneOf(program(w), " grep egrep fgrep rg ") })
 	if at < 0 {
 		return nil
@@ -58,7 +55,7 @@ func searched(words []string, text *haystack) []string {
 	switch {
 	case len(operands) > 1:
 		return operands[1:]
-	case len(operands) == 0, ripgrep && (at > 0 || text.has("| rg") || text.has("|rg")):
+	case len(operands) == 0, ripgrep && (at > 0 || piped):
 		return nil
 	}
 	return []string{"."}
@@ -78,15 +75,15 @@ func isDots(w string) bool {
 
 // maySearch and mayTakeDots go by the text alone, so that other commands needn't be parsed.
 func maySearch(text *haystack) bool {
-	return text.hasWord("rg", true) || (text.has("grep") && (text.has("git grep") || anyWord(text, isRecursiveFlag)))
+	return text.hasWord("rg", true) || (text.has("grep") && (text.has("git grep") || anyWord(text.text, isRecursiveFlag)))
 }
 
 func mayTakeDots(text *haystack) bool {
-	return slices.ContainsFunc(treeProgramList, func(name string) bool { return text.has(name) && text.hasWord(name, true) }) && anyWord(text, isDots)
+	return anyWord(treePrograms, func(name string) bool { return text.has(name) && text.hasWord(name, true) }) && anyWord(text.text, isDots)
 }
 
-func anyWord(text *haystack, is func(string) bool) bool {
-	for w := range strings.FieldsFuncSeq(text.text, func(r rune) bool { return unicode.IsSpace(r) || isOperator(r) }) {
+func anyWord(text string, is func(string) bool) bool {
+	for w := range strings.FieldsFuncSeq(text, endsWord) {
 		if is(w) {
 			return true
 		}
