@@ -3,7 +3,6 @@ package hook_test
 import (
 	"encoding/json"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -133,16 +132,8 @@ func TestAskAgainRaisesAFreshRequestWhileThePromptIsUp(t *testing.T) {
 			first := s.card()
 			s.shows(status)
 			var toldOfExpiry atomic.Bool
-			s.meddle(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
-				if !strings.HasSuffix(r.URL.Path, "/collect") {
-					next.ServeHTTP(rw, r)
-					return
-				}
-				reply := httptest.NewRecorder()
-				next.ServeHTTP(reply, r)
-				rw.WriteHeader(reply.Code)
-				_, _ = rw.Write(reply.Body.Bytes())
-				if strings.Contains(reply.Body.String(), `"state":"expired"`) {
+			s.overhear(func(path, reply string) {
+				if strings.HasSuffix(path, "/collect") && strings.Contains(reply, `"state":"expired"`) {
 					toldOfExpiry.Store(true)
 				}
 			})
@@ -167,8 +158,7 @@ func TestAskAgainIsWithdrawnWhenTheHookLeavesAPromptThatNeverShowed(t *testing.T
 	hook.silent()
 	s.shows("waiting")
 	s.until("asking again is no longer offered", func() bool {
-		var now protocol.Request
-		s.owner.Get(s.workspace + "/requests/" + card.ID).Want(200).Into(&now)
+		now := s.reread(card)
 		return now.State == beckon.Expired && !now.MayAskAgain
 	})
 	s.agentIs(beckon.NeedsYou)
@@ -216,13 +206,10 @@ func TestTheSettingIsReadAgainWhenAnAnswerArrives(t *testing.T) {
 	s := newWorld(t).session()
 	hook := s.start(asks)
 	card := s.card()
-	s.meddle(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
-		reply := httptest.NewRecorder()
-		if next.ServeHTTP(reply, r); strings.Contains(reply.Body.String(), `"answered"`) {
+	s.overhear(func(_, reply string) {
+		if strings.Contains(reply, `"answered"`) {
 			s.configure("off", "full")
 		}
-		rw.WriteHeader(reply.Code)
-		_, _ = reply.Body.WriteTo(rw)
 	})
 	s.answer(card, allow)
 	hook.silent()

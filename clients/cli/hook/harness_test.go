@@ -128,6 +128,17 @@ func (w *world) meddle(intercept func(http.ResponseWriter, *http.Request, http.H
 	w.intercept.Store(&intercept)
 }
 
+// overhear sees each of the server's replies before its caller does.
+func (w *world) overhear(hear func(path, reply string)) {
+	w.meddle(func(rw http.ResponseWriter, r *http.Request, next http.Handler) {
+		reply := httptest.NewRecorder()
+		next.ServeHTTP(reply, r)
+		hear(r.URL.Path, reply.Body.String())
+		rw.WriteHeader(reply.Code)
+		_, _ = reply.Body.WriteTo(rw)
+	})
+}
+
 // cut drops every call until mend, and counts them.
 func (w *world) cut() *atomic.Int32 {
 	var dropped atomic.Int32
@@ -182,11 +193,16 @@ func (w *world) answer(card protocol.Request, answer object) {
 	w.owner.Post(w.workspace+"/requests/"+card.ID+"/answer", answer).Want(200)
 }
 
+func (w *world) reread(card protocol.Request) (now protocol.Request) {
+	w.t.Helper()
+	w.owner.Get(w.workspace + "/requests/" + card.ID).Want(200).Into(&now)
+	return now
+}
+
 func (w *world) ends(card protocol.Request, state beckon.RequestState, why beckon.Why) {
 	w.t.Helper()
 	w.until(fmt.Sprintf("the request is %s (%s)", state, why), func() bool {
-		var now protocol.Request
-		w.owner.Get(w.workspace + "/requests/" + card.ID).Want(200).Into(&now)
+		now := w.reread(card)
 		return now.State == state && now.Why == why
 	})
 }
